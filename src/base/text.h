@@ -1,0 +1,100 @@
+/* Views of text, and UTF-8. */
+#ifndef FF_BASE_TEXT_H
+#define FF_BASE_TEXT_H
+
+#include <formfit/context.h>
+#include <string.h>
+
+#include "base/compiler.h"
+
+/* Inside the library a text need not end with NUL. */
+typedef formfit_text ff_text;
+
+#define FF_TEXT(literal) ((ff_text){"" literal, sizeof(literal) - 1})
+#define FF_NO_TEXT ((ff_text){NULL, 0})
+/* The arguments of a "%.*s". */
+#define FF_SHOW(text) (int)(text).length, (text).data
+
+FF_INLINE ff_text ff_text_of(const char *string) {
+    return (ff_text){string, strlen(string)};
+}
+
+FF_INLINE bool ff_text_equal(ff_text a, ff_text b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+FF_INLINE bool ff_text_is(ff_text text, const char *string) {
+    return ff_text_equal(text, ff_text_of(string));
+}
+
+FF_INLINE bool ff_text_starts(ff_text text, const char *prefix) {
+    size_t length = strlen(prefix);
+    return text.length >= length && memcmp(text.data, prefix, length) == 0;
+}
+
+FF_INLINE ff_text ff_text_from(ff_text text, size_t start) {
+    return (ff_text){text.data + start, text.length - start};
+}
+
+FF_INLINE bool ff_is_digit(int c) {
+    return (unsigned)(c - '0') < 10;
+}
+
+FF_INLINE bool ff_is_letter(int c) {
+    return (unsigned)((c | 0x20) - 'a') < 26;
+}
+
+/* White space as JSON has it. */
+FF_INLINE bool ff_is_space(int c) {
+    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+FF_INLINE char ff_lower(char c) {
+    return (char)(ff_is_letter(c) ? c | 0x20 : c);
+}
+
+/* The value of a hexadecimal digit, or -1. */
+FF_INLINE int ff_hex_digit(int c) {
+    if (ff_is_digit(c)) {
+        return c - '0';
+    }
+    return (unsigned)((c | 0x20) - 'a') < 6 ? (c | 0x20) - 'a' + 10 : -1;
+}
+
+/* Equal but for the case of ASCII letters. */
+bool ff_text_equal_folded(ff_text a, ff_text b);
+
+/* Where `needle` first stands in `text`, or SIZE_MAX. Meant for short needles. */
+size_t ff_text_find(ff_text text, ff_text needle);
+
+/* The length of the longest prefix that is well-formed UTF-8. */
+size_t ff_utf8_valid_prefix(ff_text text);
+
+/* The rest take well-formed UTF-8, in which a JSON escape may have put a lone surrogate. */
+size_t ff_utf8_count(ff_text text);
+
+/* The first `characters` characters. */
+ff_text ff_utf8_prefix(ff_text text, size_t characters);
+
+/* Writes one to four bytes, and returns how many. */
+size_t ff_utf8_encode(char *out, uint32_t code_point);
+
+/* Reads the character at `*cursor` and steps past it. */
+FF_INLINE uint32_t ff_utf8_next(const char **cursor) {
+    const unsigned char *at = (const unsigned char *)*cursor;
+    uint32_t code_point = *at++;
+    if (code_point >= 0x80) {
+        int trailing = code_point >= 0xF0 ? 3 : code_point >= 0xE0 ? 2 : 1;
+        code_point &= 0x3FU >> trailing;
+        while (trailing-- > 0) {
+            code_point = code_point << 6 | (*at++ & 0x3FU);
+        }
+    }
+    *cursor = (const char *)at;
+    return code_point;
+}
+
+/* The line and the column, both from 1, of the byte at `offset`. */
+void ff_text_position(ff_text text, size_t offset, size_t *line, size_t *column);
+
+#endif

@@ -1,0 +1,26 @@
+/* JSON Pointers (RFC 6901). */
+#ifndef FF_JSON_POINTER_H
+#define FF_JSON_POINTER_H
+
+#include "base/buffer.h"
+#include "json/value.h"
+
+/* Each appends a slash and one token. */
+void ff_put_pointer_name(ff_buffer *out, ff_text name);
+void ff_put_pointer_index(ff_buffer *out, size_t index);
+
+/* Appends the pointer from `root` to `target`, a value or a key within it. This passes over every
+ * earlier sibling on the way down. */
+void ff_put_pointer_to(ff_buffer *out, const ff_value *root, const ff_value *target);
+
+/* Takes the first token off `*pointer`, which starts with a slash, and unescapes it in `token`.
+ * False if an escape is malformed. */
+bool ff_pointer_next(ff_text *pointer, ff_buffer *token);
+
+/* The array index that a token spells, or SIZE_MAX. */
+size_t ff_pointer_index(ff_text token);
+
+/* The value that `pointer` names below `root`, or NULL. `token` is scratch space. */
+const ff_value *ff_pointer_get(const ff_value *root, ff_text pointer, ff_buffer *token);
+
+#endif

@@ -1,0 +1,62 @@
+/* Strict JSON text to a tape of values. */
+#ifndef FF_JSON_READER_H
+#define FF_JSON_READER_H
+
+#include "base/context.h"
+#include "json/value.h"
+
+typedef enum ff_syntax {
+    FF_SYNTAX_OK,
+    FF_SYNTAX_ENDS_EARLY, /* Also for text with no value at all */
+    FF_SYNTAX_EXPECTED_VALUE,
+    FF_SYNTAX_EXPECTED_KEY,
+    FF_SYNTAX_EXPECTED_COLON,
+    FF_SYNTAX_UNCLOSED_OBJECT, /* Neither a comma nor a brace follows a member. */
+    FF_SYNTAX_UNCLOSED_ARRAY,
+    FF_SYNTAX_TRAILING_TEXT,
+    FF_SYNTAX_BAD_NUMBER,
+    FF_SYNTAX_BAD_ESCAPE,
+    FF_SYNTAX_CONTROL_CHARACTER,
+    FF_SYNTAX_BAD_UTF8,
+    FF_SYNTAX_REPEATED_KEY, /* The tape is whole all the same, and `offset` is at one such key. */
+    FF_SYNTAX_TOO_DEEP,
+    FF_SYNTAX_TOO_LARGE,
+    FF_SYNTAX_NO_MEMORY
+} ff_syntax;
+
+/* Start one as `{.allocator = ...}`. It holds a padded copy of its text, in which strings are
+ * unescaped where they stand, so it does not depend on the source. Reading again reuses its memory
+ * and ends the life of its values. */
+typedef struct ff_document {
+    const formfit_allocator *allocator;
+    ff_value *root;
+    char *text;
+    size_t length;
+    ff_syntax syntax; /* How the latest read ended, */
+    size_t offset;    /* and where, if it failed */
+    size_t tape_capacity;
+    size_t text_capacity;
+    uint32_t *key_marks;
+    size_t key_mark_count;
+    uint32_t objects_read;
+} ff_document;
+
+/* Reads one value. A UTF-8 byte-order mark is passed over. */
+ff_syntax ff_read(ff_document *document, ff_text text, const formfit_limits *limits);
+void ff_document_free(ff_document *document);
+
+/* Where a value or a key starts in the source: for a string, at its opening quote. */
+FF_INLINE size_t ff_offset_of(const ff_document *document, const ff_value *value) {
+    return (size_t)(value->text - document->text) - (ff_kind_of(value) == FF_STRING);
+}
+
+/* The bytes of `source`, the text that was read, that spell `value`. */
+ff_text ff_source_of(const ff_document *document, ff_text source, const ff_value *value);
+
+/* Moves the values into `arena`, so that they outlive the document. NULL when memory runs out. */
+const ff_value *ff_document_keep(const ff_document *document, ff_arena *arena);
+
+/* The context's own document, which the next public call reuses. NULL when memory runs out. */
+ff_document *ff_context_document(formfit_context *context);
+
+#endif

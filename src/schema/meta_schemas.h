@@ -1,0 +1,10 @@
+/* The built-in meta-schemas and vocabulary schemas. */
+#ifndef FF_SCHEMA_META_SCHEMAS_H
+#define FF_SCHEMA_META_SCHEMAS_H
+
+#include "base/text.h"
+
+/* The JSON text for `uri`, which has no fragment and may start with http or https; or absent. */
+ff_text ff_meta_schema(ff_text uri);
+
+#endif

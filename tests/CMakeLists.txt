@@ -1,0 +1,23 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Threads REQUIRED)
+
+set(FORMFIT_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "The folder of outside test data")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC _POSIX_C_SOURCE=200809L
+                           PRIVATE SHARED_FOLDER="${FORMFIT_SHARED}")
+target_link_libraries(test_support PUBLIC formfit_static PkgConfig::CMOCKA Threads::Threads)
+
+# Each LAYER/test_NAME.c is the program LAYER_NAME, built with the other sources of its folder.
+file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
+foreach(source ${test_sources})
+  string(REGEX REPLACE ".*/([^/]+)/test_([^/]+)\\.c$" "\\1_\\2" name ${source})
+  get_filename_component(folder ${source} DIRECTORY)
+  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER helpers EXCLUDE REGEX "/test_[^/]+$")
+  add_executable(${name} ${source} ${helpers})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
