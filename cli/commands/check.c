@@ -1,0 +1,29 @@
+#include "commands/commands.h"
+#include "report.h"
+#include "schema.h"
+
+static int run(cli_call *call) {
+    cli_schema schema;
+    int exit_status = cli_schema_open(call, &schema, call->operands[0]);
+    if (exit_status == 0) {
+        const cli_input *input = &schema.file.input;
+        formfit_check(call->context, input->text.data, input->text.length, &schema.options);
+        exit_status = cli_report(call, call->context, input);
+    }
+    cli_schema_close(&schema);
+    return exit_status;
+}
+
+const cli_command cli_check = {
+    .name = "check",
+    .summary = "Say whether a schema is usable",
+    .usage = "SCHEMA",
+    .description = "Lists every fault in the schema with its location, and warns of likely slips "
+                   "such as a misspelt keyword. Warnings do not change the exit status.",
+    .examples = "formfit check schema.json",
+    .options = {cli_json_option, cli_schema_options},
+    .min_operands = 1,
+    .max_operands = 1,
+    .reports_findings = true,
+    .run = run,
+};

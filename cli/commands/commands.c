@@ -1,0 +1,8 @@
+#include "commands/commands.h"
+
+const cli_command *const cli_commands[] = {
+    &cli_validate, /* In the order of `formfit --help` */
+    &cli_check,
+    &cli_inputs,
+    NULL,
+};

@@ -1,0 +1,11 @@
+/* The commands. commands.c lists them. */
+#ifndef CLI_COMMANDS_COMMANDS_H
+#define CLI_COMMANDS_COMMANDS_H
+
+#include "command.h"
+
+extern const cli_command cli_validate;
+extern const cli_command cli_check;
+extern const cli_command cli_inputs;
+
+#endif

@@ -1,0 +1,37 @@
+/* Results as text or as records, and exit statuses. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "input.h"
+
+enum {
+    CLI_EXIT_VALID,
+    CLI_EXIT_INPUT,
+    CLI_EXIT_USAGE,
+    CLI_EXIT_UNDECIDED,
+    CLI_EXIT_PROVIDER
+};
+
+int cli_exit_status(formfit_status status);
+
+/* Prints the context's latest result, and returns its exit status. Under --json that is a record.
+ * Otherwise the value goes to standard output, and errors, repairs and notes to standard error.
+ * `input` is the text that the result's offsets point into, or NULL. */
+int cli_report(const cli_call *call, formfit_context *context, const cli_input *input);
+
+/* Text on its way to standard output and standard error. */
+typedef struct cli_output {
+    ff_buffer out;
+    ff_buffer err;
+    ff_buffer scratch;
+} cli_output;
+
+cli_output cli_output_new(void);
+void cli_output_flush(cli_output *output);
+void cli_output_free(cli_output *output);
+
+/* As cli_report(), into `output`. Threads may call it at once. */
+void cli_put_result(cli_output *output, const cli_call *call, formfit_context *context,
+                    const cli_input *input);
+
+#endif
