@@ -24,7 +24,8 @@ struct formfit_context {
     double deadline; /* On the clock of ff_now(), or 0 */
     formfit_limits limits;
     formfit_allocator allocator;
-    ff_arena arena;   /* Lasts as long as the result does */
+    ff_arena arena; /* Lasts as long as the result does */
+    const char *arena_start;
     ff_buffer buffer; /* For wording one piece of text; any call that takes the context clears it */
     formfit_error *errors;
     formfit_note *repairs;
@@ -43,21 +44,29 @@ void ff_begin_slowly(formfit_context *context);
 
 /* Opens a public call: forgets the last result and starts the deadline. */
 FF_INLINE void ff_begin(formfit_context *context) {
-    if (FF_UNLIKELY(context->result_used || context->out_of_memory || context->arena.chunks)) {
+    if (FF_UNLIKELY(context->result_used || context->out_of_memory ||
+                    context->arena.next != context->arena_start)) {
         ff_begin_slowly(context);
     }
 }
 
+formfit_status ff_finish_without_memory(formfit_context *context);
+
 /* Closes a public call, and gives what it returns. */
 FF_INLINE formfit_status ff_finish(formfit_context *context, formfit_status status) {
-    return context->result.status = context->out_of_memory ? FORMFIT_NO_MEMORY : status;
+    if (FF_UNLIKELY(context->out_of_memory || status == FORMFIT_NO_MEMORY)) {
+        return ff_finish_without_memory(context);
+    }
+    return context->result.status = status;
 }
 
-/* Whether the limit on errors leaves room for another. If not, the result says that there are more. */
+/* Whether the limit on errors leaves room for another. If not, the result says that there are more.
+ */
 bool ff_wants_error(formfit_context *context);
 
 /* These copy every text into the result, except `keyword` and `kind`, which must be static. To take
- * entries back, lower the result's count. */
+ * entries back, lower the result's count. An absent message in an error, or an absent value,
+ * is taken for a buffer that ran out of memory. */
 void ff_add_error(formfit_context *context, formfit_error error);
 void ff_add_repair(formfit_context *context, formfit_note repair);
 void ff_add_note(formfit_context *context, formfit_note note);

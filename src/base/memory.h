@@ -26,7 +26,7 @@ typedef struct ff_arena {
     struct ff_arena_chunk *chunks;
     char *next;
     size_t room;
-    size_t total; /* Bytes held */
+    size_t total; /* At least the bytes held */
 } ff_arena;
 
 void *ff_arena_grow(ff_arena *arena, size_t size);

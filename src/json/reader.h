@@ -38,7 +38,7 @@ typedef struct ff_document {
     size_t text_capacity;
     uint32_t *key_marks;
     size_t key_mark_count;
-    uint32_t objects_read;
+    uint32_t key_clock;
 } ff_document;
 
 /* Reads one value. A UTF-8 byte-order mark is passed over. */

@@ -22,4 +22,7 @@ void ff_write_excerpt(ff_buffer *out, const ff_value *value, size_t characters);
 /* With two spaces for each level, and no newline at the end. */
 void ff_write_indented(ff_buffer *out, const ff_value *value);
 
+/* Copies well-formed JSON text without its white space. */
+void ff_write_compacted(ff_buffer *out, ff_text json);
+
 #endif

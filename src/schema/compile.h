@@ -6,11 +6,12 @@
 #include "schema/plan.h"
 
 typedef enum ff_compile_mode {
-    FF_COMPILE_REACHED, /* Only what the root can reach, passing over faults that change no verdict */
+    FF_COMPILE_REACHED, /* Only what the root can reach, passing over faults that change no verdict
+                         */
     /* Unused definitions too. Their faults, and others that change no verdict, become notes. */
     FF_COMPILE_THOROUGH,
-    /* Gives a plan despite faults, and reports none: a keyword at fault or a reference that cannot be
-     * resolved is left out, and steps may form cycles. Such a plan is for reading, never for
+    /* Gives a plan despite faults, and reports none: a keyword at fault or a reference that cannot
+     * be resolved is left out, and steps may form cycles. Such a plan is for reading, never for
      * verdicts. It fails only on text that is not JSON, or past a limit. */
     FF_COMPILE_SALVAGE
 } ff_compile_mode;

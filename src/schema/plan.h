@@ -7,8 +7,8 @@
 #include <formfit/validate.h>
 
 #include "base/map.h"
-#include "json/value.h"
 #include "schema/format.h"
+#include "json/value.h"
 
 typedef struct ff_node ff_node;
 
@@ -102,7 +102,8 @@ typedef struct ff_array_rules {
     uint32_t min_contains;
     uint32_t max_contains;
     bool unique;
-    bool contains_evaluates; /* From 2020-12, `unevaluatedItems` passes over what `contains` matched. */
+    bool contains_evaluates; /* From 2020-12, `unevaluatedItems` passes over what `contains`
+                                matched. */
 } ff_array_rules;
 
 typedef struct ff_string_rules {

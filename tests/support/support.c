@@ -54,15 +54,6 @@ ff_document parse(ff_text json) {
     return document;
 }
 
-formfit_schema *compile(formfit_context *context, const char *json,
-                        const formfit_schema_options *options) {
-    formfit_schema *schema;
-    if (formfit_schema_compile(context, &schema, json, strlen(json), options) != FORMFIT_VALID) {
-        fail_msg("%.200s does not compile: %s", json, formfit_feedback(context).data);
-    }
-    return schema;
-}
-
 int open_context(void **state) {
     *state = formfit_context_new(NULL);
     return *state ? 0 : -1;
@@ -107,7 +98,8 @@ void fail_each_allocation(formfit_status (*scenario)(formfit_context *context),
         formfit_status status = context ? scenario(context) : FORMFIT_NO_MEMORY;
         formfit_context_free(context);
         bool one_failed = heap.until_failure < 0;
-        if (heap.live != 0 || (status != expected && !(one_failed && status == FORMFIT_NO_MEMORY))) {
+        if (heap.live != 0 ||
+            (status != expected && !(one_failed && status == FORMFIT_NO_MEMORY))) {
             fail_msg("failing allocation %ld gives %s and leaks %ld blocks", failing,
                      formfit_status_name(status), heap.live);
         }

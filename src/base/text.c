@@ -1,0 +1,114 @@
+#include "base/text.h"
+
+static bool is_continuation(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+bool ff_text_equal_folded(ff_text a, ff_text b) {
+    if (a.length != b.length) {
+        return false;
+    }
+    for (size_t i = 0; i < a.length; i++) {
+        if (ff_lower(a.data[i]) != ff_lower(b.data[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t ff_text_find(ff_text text, ff_text needle) {
+    if (needle.length == 0) {
+        return 0;
+    }
+    for (size_t at = 0; text.length - at >= needle.length; at++) {
+        const char *first =
+            memchr(text.data + at, needle.data[0], text.length - at - needle.length + 1);
+        if (!first) {
+            break;
+        }
+        at = (size_t)(first - text.data);
+        if (memcmp(first, needle.data, needle.length) == 0) {
+            return at;
+        }
+    }
+    return SIZE_MAX;
+}
+
+/* The length of the well-formed character that `text` starts with, or 0. */
+static size_t character_length(ff_text text) {
+    static const uint32_t least[] = {0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)text.data[0];
+    if (lead < 0x80) {
+        return 1;
+    }
+    size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC0 || lead > 0xF4 || length > text.length) {
+        return 0;
+    }
+    for (size_t i = 1; i < length; i++) {
+        if (!is_continuation(text.data[i])) {
+            return 0;
+        }
+    }
+    uint32_t code_point = ff_utf8_next(&text.data);
+    bool is_surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
+    return code_point < least[length - 2] || code_point > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+size_t ff_utf8_valid_prefix(ff_text text) {
+    size_t at = 0;
+    while (at < text.length) {
+        size_t length = character_length(ff_text_from(text, at));
+        if (length == 0) {
+            break;
+        }
+        at += length;
+    }
+    return at;
+}
+
+size_t ff_utf8_count(ff_text text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        count += !is_continuation(text.data[i]);
+    }
+    return count;
+}
+
+ff_text ff_utf8_prefix(ff_text text, size_t characters) {
+    if (text.length <= characters) {
+        return text;
+    }
+    for (size_t i = 0; i < text.length; i++) {
+        if (!is_continuation(text.data[i]) && characters-- == 0) {
+            return (ff_text){text.data, i};
+        }
+    }
+    return text;
+}
+
+size_t ff_utf8_encode(char *out, uint32_t code_point) {
+    if (code_point < 0x80) {
+        out[0] = (char)code_point;
+        return 1;
+    }
+    size_t length = code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--) {
+        out[i] = (char)(0x80 | (code_point & 0x3F));
+        code_point >>= 6;
+    }
+    out[0] = (char)(0xFF00U >> length | code_point);
+    return length;
+}
+
+void ff_text_position(ff_text text, size_t offset, size_t *line, size_t *column) {
+    ff_text before = {text.data, FF_MIN(offset, text.length)};
+    if (ff_text_starts(before, "\xEF\xBB\xBF")) {
+        before = ff_text_from(before, 3);
+    }
+    *line = 1;
+    for (size_t end; (end = ff_text_find(before, FF_TEXT("\n"))) != SIZE_MAX; ++*line) {
+        before = ff_text_from(before, end + 1);
+    }
+    *column = ff_utf8_count(before) + 1;
+}

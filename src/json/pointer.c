@@ -1,0 +1,83 @@
+#include "json/pointer.h"
+
+void ff_put_pointer_name(ff_buffer *out, ff_text name) {
+    if (!ff_buffer_reserve(out, 2 * name.length + 1)) {
+        return;
+    }
+    char *at = out->data + out->length;
+    *at++ = '/';
+    for (size_t i = 0; i < name.length; i++) {
+        char c = name.data[i];
+        if (FF_UNLIKELY(c == '~' || c == '/')) {
+            *at++ = '~';
+            c = c == '~' ? '0' : '1';
+        }
+        *at++ = c;
+    }
+    out->length = (size_t)(at - out->data);
+}
+
+void ff_put_pointer_index(ff_buffer *out, size_t index) {
+    ff_put_char(out, '/');
+    ff_put_unsigned(out, index);
+}
+
+void ff_put_pointer_to(ff_buffer *out, const ff_value *root, const ff_value *target) {
+    while (root < target) {
+        size_t key = ff_kind_of(root) == FF_OBJECT;
+        size_t index = 0;
+        const ff_value *child = root + 1;
+        for (; ff_after(child + key) <= target; index++) {
+            child = ff_after(child + key);
+        }
+        if (key) {
+            ff_put_pointer_name(out, ff_value_text(child));
+        } else {
+            ff_put_pointer_index(out, index);
+        }
+        root = child + key;
+    }
+}
+
+bool ff_pointer_next(ff_text *pointer, ff_buffer *token) {
+    ff_buffer_clear(token);
+    size_t at = 1;
+    for (; at < pointer->length && pointer->data[at] != '/'; at++) {
+        char c = pointer->data[at];
+        if (c == '~') {
+            if (++at == pointer->length || (pointer->data[at] != '0' && pointer->data[at] != '1')) {
+                return false;
+            }
+            c = pointer->data[at] == '0' ? '~' : '/';
+        }
+        ff_put_char(token, c);
+    }
+    *pointer = ff_text_from(*pointer, at);
+    return ff_buffer_text(token).data != NULL;
+}
+
+size_t ff_pointer_index(ff_text token) {
+    if (token.length == 0 || token.length > 9 || (token.data[0] == '0' && token.length > 1)) {
+        return SIZE_MAX;
+    }
+    size_t index = 0;
+    for (size_t i = 0; i < token.length; i++) {
+        if (!ff_is_digit(token.data[i])) {
+            return SIZE_MAX;
+        }
+        index = index * 10 + (size_t)(token.data[i] - '0');
+    }
+    return index;
+}
+
+const ff_value *ff_pointer_get(const ff_value *root, ff_text pointer, ff_buffer *token) {
+    while (root && pointer.length > 0) {
+        if (pointer.data[0] != '/' || !ff_pointer_next(&pointer, token)) {
+            return NULL;
+        }
+        ff_text name = ff_buffer_text(token);
+        root =
+            ff_is(root, FF_ARRAYS) ? ff_item(root, ff_pointer_index(name)) : ff_member(root, name);
+    }
+    return root;
+}

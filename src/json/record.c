@@ -1,0 +1,135 @@
+#include "json/record.h"
+
+#include "base/context.h"
+#include "json/writer.h"
+
+static void write_text(ff_buffer *out, const char *name, ff_text text) {
+    if (text.data) {
+        ff_write_key(out, ff_text_of(name));
+        ff_write_string(out, text);
+    }
+}
+
+static void write_count(ff_buffer *out, const char *name, size_t count) {
+    ff_write_key(out, ff_text_of(name));
+    ff_put_unsigned(out, count);
+}
+
+static void write_error(ff_buffer *out, const formfit_error *error) {
+    ff_write_comma(out);
+    ff_put_char(out, '{');
+    write_text(out, "instanceLocation", error->instance_location);
+    write_text(out, "keywordLocation", error->keyword_location);
+    write_text(out, "keyword", error->keyword ? ff_text_of(error->keyword) : FF_NO_TEXT);
+    write_text(out, "message", error->message);
+    if (error->line > 0) {
+        write_count(out, "line", error->line);
+        write_count(out, "column", error->column);
+    }
+    ff_put_char(out, '}');
+}
+
+void ff_write_errors(ff_buffer *out, const formfit_error *errors, size_t count) {
+    ff_put_char(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        write_error(out, &errors[i]);
+    }
+    ff_put_char(out, ']');
+}
+
+void ff_write_notes(ff_buffer *out, const formfit_note *notes, size_t count) {
+    ff_put_char(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        ff_write_comma(out);
+        ff_put_char(out, '{');
+        write_text(out, "kind", ff_text_of(notes[i].kind));
+        write_text(out, "instanceLocation", notes[i].instance_location);
+        write_text(out, "keywordLocation", notes[i].keyword_location);
+        if (notes[i].offset != FORMFIT_NO_OFFSET) {
+            write_count(out, "offset", notes[i].offset);
+        }
+        write_text(out, "message", notes[i].message);
+        ff_put_char(out, '}');
+    }
+    ff_put_char(out, ']');
+}
+
+formfit_text formfit_record(formfit_context *context, const char *members) {
+    const formfit_result *result = &context->result;
+    ff_buffer *out = &context->buffer;
+    ff_buffer_clear(out);
+    ff_put(out, "{\"status\":\"");
+    ff_put(out, formfit_status_name(result->status));
+    ff_put_char(out, '"');
+    if (members && *members) {
+        ff_put_char(out, ',');
+        ff_put(out, members);
+    }
+    if (result->value.data) {
+        ff_put(out, ",\"value\":");
+        ff_write_compacted(out, result->value);
+    }
+    if (result->repair_count > 0) {
+        ff_put(out, ",\"repairs\":");
+        ff_write_notes(out, result->repairs, result->repair_count);
+    }
+    if (result->note_count > 0) {
+        ff_put(out, ",\"notes\":");
+        ff_write_notes(out, result->notes, result->note_count);
+    }
+    if (result->error_count > 0) {
+        ff_put(out, ",\"errors\":");
+        ff_write_errors(out, result->errors, result->error_count);
+    }
+    ff_put(out, result->more_errors ? ",\"moreErrors\":true}" : "}");
+    return ff_buffer_text(out);
+}
+
+/* A key may hold a newline, which must not start a line of its own. */
+static void put_on_one_line(ff_buffer *out, ff_text text) {
+    size_t start = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if ((unsigned char)text.data[i] < ' ') {
+            ff_put_bytes(out, text.data + start, i - start);
+            ff_put_format(out, "\\u%04x", (unsigned)text.data[i]);
+            start = i + 1;
+        }
+    }
+    ff_put_text(out, ff_text_from(text, start));
+}
+
+static void put_place(ff_buffer *out, const formfit_error *error, formfit_role role) {
+    static const char *const roots[] = {
+        [FORMFIT_ROLE_NONE] = "(root)",
+        [FORMFIT_ROLE_INPUT] = "(arguments)",
+        [FORMFIT_ROLE_OUTPUT] = "(output)",
+    };
+    ff_text place = error->instance_location;
+    if (place.data && place.length == 0) {
+        ff_put(out, roots[role]);
+    } else if (place.data) {
+        put_on_one_line(out, place);
+    } else if (error->keyword_location.data) {
+        ff_put_char(out, '#');
+        put_on_one_line(out, error->keyword_location);
+    } else if (error->line > 0) {
+        ff_put_format(out, "line %zu, column %zu", error->line, error->column);
+    } else {
+        return;
+    }
+    ff_put(out, ": ");
+}
+
+formfit_text formfit_feedback(formfit_context *context) {
+    const formfit_result *result = &context->result;
+    ff_buffer *out = &context->buffer;
+    ff_buffer_clear(out);
+    for (size_t i = 0; i < result->error_count; i++) {
+        put_place(out, &result->errors[i], context->role);
+        put_on_one_line(out, result->errors[i].message);
+        ff_put_char(out, '\n');
+    }
+    ff_put(out, result->more_errors ? "(and more errors)\n" : "");
+    ff_text text = ff_buffer_text(out);
+    return text.data ? text : FF_TEXT("out of memory\n");
+}

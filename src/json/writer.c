@@ -1,0 +1,166 @@
+#include "json/writer.h"
+
+static void write_escape(ff_buffer *out, uint32_t unit) {
+    static const char letters[] = {['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f',
+                                   ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\'};
+    static const char hex[] = "0123456789abcdef";
+    if (unit < sizeof letters && letters[unit]) {
+        ff_put_bytes(out, (char[]){'\\', letters[unit]}, 2);
+    } else {
+        char escape[] = {
+            '\\', 'u', hex[unit >> 12], hex[unit >> 8 & 15], hex[unit >> 4 & 15], hex[unit & 15]};
+        ff_put_bytes(out, escape, sizeof escape);
+    }
+}
+
+/* Writes a run of bytes above ASCII, or its start, and returns how many it took. */
+static size_t write_high(ff_buffer *out, ff_text run) {
+    size_t valid = ff_utf8_valid_prefix(run);
+    if (valid > 0) {
+        ff_put_bytes(out, run.data, valid);
+        return valid;
+    }
+    if (run.length >= 3 && run.data[0] == '\xED' && (run.data[1] & 0xE0) == 0xA0 &&
+        (run.data[2] & 0xC0) == 0x80) {
+        write_escape(out, ff_utf8_next(&run.data));
+        return 3;
+    }
+    ff_put(out, "\xEF\xBF\xBD");
+    return 1;
+}
+
+static size_t plain_prefix(ff_text text) {
+    const uint64_t ones = 0x0101010101010101U;
+    size_t at = 0;
+    for (; at + 8 <= text.length; at += 8) {
+        uint64_t word = ff_load64(text.data + at);
+        uint64_t borrows =
+            (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+        if ((borrows | word) & ones * 0x80) {
+            break;
+        }
+    }
+    while (at < text.length && (signed char)text.data[at] >= ' ' && text.data[at] != '"' &&
+           text.data[at] != '\\') {
+        at++;
+    }
+    return at;
+}
+
+static void write_characters(ff_buffer *out, ff_text text) {
+    size_t high_end = 0;
+    for (size_t at = 0; at < text.length;) {
+        size_t plain = plain_prefix(ff_text_from(text, at));
+        ff_put_bytes(out, text.data + at, plain);
+        at += plain;
+        for (high_end = FF_MAX(high_end, at);
+             high_end < text.length && text.data[high_end] & 0x80;) {
+            high_end++;
+        }
+        if (high_end > at) {
+            at += write_high(out, (ff_text){text.data + at, high_end - at});
+        } else if (at < text.length) {
+            write_escape(out, (unsigned char)text.data[at++]);
+        }
+    }
+}
+
+void ff_write_string(ff_buffer *out, ff_text text) {
+    ff_put_char(out, '"');
+    write_characters(out, text);
+    ff_put_char(out, '"');
+}
+
+void ff_write_comma(ff_buffer *out) {
+    char last = (char)(out->length > 0 ? out->data[out->length - 1] : ',');
+    if (last != '[' && last != '{' && last != ':' && last != ',') {
+        ff_put_char(out, ',');
+    }
+}
+
+void ff_write_key(ff_buffer *out, ff_text name) {
+    ff_write_comma(out);
+    ff_write_string(out, name);
+    ff_put_char(out, ':');
+}
+
+typedef struct layout {
+    ff_buffer *out;
+    size_t end; /* Writing stops once the buffer is longer than this. */
+    bool indented;
+} layout;
+
+static void break_line(const layout *style, size_t depth) {
+    if (style->indented && ff_buffer_reserve(style->out, 2 * depth + 1)) {
+        ff_put_char(style->out, '\n');
+        memset(style->out->data + style->out->length, ' ', 2 * depth);
+        style->out->length += 2 * depth;
+    }
+}
+
+static void write_laid_out(const layout *style, const ff_value *value, size_t depth) {
+    ff_buffer *out = style->out;
+    if (out->length > style->end) {
+        return;
+    }
+    if (!ff_is(value, FF_CONTAINERS)) {
+        ff_text text = {value->text, FF_MIN(value->length, style->end - out->length + 1)};
+        (ff_is(value, FF_STRINGS) ? ff_write_string : ff_put_text)(out, text);
+        return;
+    }
+    size_t key = ff_kind_of(value) == FF_OBJECT;
+    ff_put_char(out, key ? '{' : '[');
+    const ff_value *child = value + 1;
+    for (; child < ff_after(value) && out->length <= style->end; child = ff_after(child + key)) {
+        ff_write_comma(out);
+        break_line(style, depth + 1);
+        if (key) {
+            write_laid_out(style, child, depth);
+            ff_put(out, style->indented ? ": " : ":");
+        }
+        write_laid_out(style, child + key, depth + 1);
+    }
+    if (child > value + 1) {
+        break_line(style, depth);
+    }
+    ff_put_char(out, key ? '}' : ']');
+}
+
+void ff_write_value(ff_buffer *out, const ff_value *value) {
+    write_laid_out(&(layout){out, SIZE_MAX - 1, false}, value, 0);
+}
+
+void ff_write_indented(ff_buffer *out, const ff_value *value) {
+    write_laid_out(&(layout){out, SIZE_MAX - 1, true}, value, 0);
+}
+
+void ff_write_excerpt(ff_buffer *out, const ff_value *value, size_t characters) {
+    size_t start = out->length;
+    write_laid_out(&(layout){out, start + 4 * (characters + 1), false}, value, 0);
+    if (out->length - start > characters) {
+        ff_text written = {out->data + start, out->length - start};
+        size_t kept = ff_utf8_prefix(written, characters).length;
+        out->length = start + kept;
+        ff_put(out, kept < written.length ? "..." : "");
+    }
+}
+
+void ff_write_compacted(ff_buffer *out, ff_text json) {
+    if (ff_text_starts(json, "\xEF\xBB\xBF")) {
+        json = ff_text_from(json, 3);
+    }
+    if (!ff_buffer_reserve(out, json.length)) {
+        return;
+    }
+    char *to = out->data + out->length;
+    bool in_string = false;
+    for (size_t i = 0; i < json.length; i++) {
+        char c = *to = json.data[i];
+        to += in_string || (unsigned char)c > ' ';
+        in_string ^= c == '"';
+        if (c == '\\' && i + 1 < json.length) {
+            *to++ = json.data[++i];
+        }
+    }
+    out->length = (size_t)(to - out->data);
+}
