@@ -14,6 +14,7 @@
 #define FORMFIT_FORMFIT_H
 
 #include <formfit/context.h>
+#include <formfit/extract.h>
 #include <formfit/validate.h>
 
 #endif

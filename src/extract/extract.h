@@ -1,0 +1,36 @@
+/* Extraction, for the layers that build on it. */
+#ifndef FF_EXTRACT_EXTRACT_H
+#define FF_EXTRACT_EXTRACT_H
+
+#include <formfit/extract.h>
+
+#include "extract/fit.h"
+
+/* Has the last word on a candidate that passes the schema. To accept it, append the JSON that
+ * stands for it to `out` and return FORMFIT_VALID; repairs added follow the candidate's own. To
+ * reject it, add errors and return their status. It may restart the evaluator and use the context's
+ * document, and may be called more than once for a candidate. What it adds for one that is not
+ * chosen is taken back. Two candidates are the same answer if what it writes for them is equal. */
+typedef formfit_status ff_judge(void *user, const ff_document *document, ff_buffer *out);
+
+typedef struct ff_extraction {
+    const formfit_schema *schema;
+    unsigned fits;   /* Such as FF_FITS_STANDARD | FF_FIT_OMITTED_NULL */
+    ff_judge *judge; /* Or NULL */
+    void *user;
+} ff_extraction;
+
+/* As formfit_extract(), within a call that has begun: it sets the result's value. */
+formfit_status ff_extract(formfit_context *context, const ff_extraction *extraction, ff_text reply);
+
+/* As formfit_stream_new(), for a reply that will go to ff_extract() with these `fits`. */
+formfit_stream *ff_stream_new(formfit_context *context, const formfit_schema *schema, unsigned fits,
+                              const formfit_stream_listener *listener);
+
+/* As formfit_stream_feed(), within a call that has begun. */
+formfit_status ff_stream_feed(formfit_context *context, formfit_stream *stream, ff_text chunk);
+
+/* All that has been fed. */
+ff_text ff_stream_text(const formfit_stream *stream);
+
+#endif
