@@ -11,6 +11,7 @@ typedef struct ff_pattern ff_pattern;
 typedef struct ff_pattern_set {
     ff_arena *arena;
     ff_pattern *first;
+    size_t *count; /* In the arena, where its patterns can read it */
 } ff_pattern_set;
 
 /* `source` outlives the set. Gives FORMFIT_VALID, FORMFIT_NO_MEMORY, or FORMFIT_BAD_SCHEMA with a
@@ -35,7 +36,8 @@ typedef enum ff_match {
 } ff_match;
 
 /* Searches `subject`, which need not be padded and may hold lone surrogates. The work is taken from
- * `*steps`, a step being about 5 ns. Threads may share the pattern. */
+ * `*steps`, a step being about 5 ns, and may leave it a little below 0. It depends on the schema
+ * and the subject alone. Threads may share the pattern once its set is complete. */
 ff_match ff_pattern_search(const ff_pattern *pattern, ff_text subject, ff_matcher *matcher,
                            int64_t *steps);
 
