@@ -29,6 +29,7 @@ bool ff_backtracker_build(ff_backtracker *backtracker, ff_term *root, size_t all
     }
     ff_buffer_free(&translation.text);
     backtracker->weight = translation.weight;
+    backtracker->shortest_match = translation.shortest_match;
     backtracker->longest_subject = translation.longest_subject;
     return status != FORMFIT_NO_MEMORY;
 }
@@ -58,6 +59,9 @@ static int charge(pcre2_callout_block *block, void *user) {
 
 ff_match ff_backtracker_search(const ff_backtracker *backtracker, ff_text subject,
                                ff_pcre_scratch *scratch, int64_t *steps) {
+    if (subject.length < backtracker->shortest_match) {
+        return FF_MISMATCH;
+    }
     meter m = {.steps = *steps - STEPS_PER_SEARCH, .weight = backtracker->weight};
     /* One item can read the whole subject before the next callout. */
     if (!backtracker->code || subject.length > backtracker->longest_subject ||

@@ -17,6 +17,7 @@ typedef struct ff_translation {
     ff_buffer text;
     size_t items;           /* About how many PCRE2 will write out */
     size_t weight;          /* How many times an ordinary item's work the costliest takes */
+    size_t shortest_match;
     size_t longest_subject; /* Past this the translation may not mean what the pattern does. */
 } ff_translation;
 
@@ -26,6 +27,7 @@ bool ff_regex_translate(ff_translation *translation, ff_term *root);
 typedef struct ff_backtracker {
     pcre2_code *code; /* NULL if PCRE2 cannot run the pattern */
     size_t weight;
+    size_t shortest_match;
     size_t longest_subject;
 } ff_backtracker;
 

@@ -189,10 +189,10 @@ static uint32_t emit_choice(builder *b, const ff_term *choice, uint32_t next) {
 static uint32_t emit_repeat(builder *b, const ff_term *repeat, uint32_t next) {
     uint32_t entry = next;
     uint32_t copies = repeat->least;
-    if (!spend(b) || (repeat->most == FF_UNBOUNDED ? copies : repeat->most) > b->allowance) {
+    if (!spend(b) || (repeat->most == FF_ENDLESS ? copies : repeat->most) > b->allowance) {
         return stop(b, FORMFIT_UNDECIDED);
     }
-    if (repeat->most == FF_UNBOUNDED) {
+    if (repeat->most == FF_ENDLESS) {
         uint32_t loop = emit_split(b, 0, next);
         uint32_t body = emit_term(b, repeat->first, loop);
         if (b->status != FORMFIT_VALID) {

@@ -45,7 +45,7 @@ static bool read_count(ff_regex_parser *p, uint32_t *count) {
     const char *start = p->at;
     uint64_t value = 0;
     for (; p->at < p->end && ff_is_digit(*p->at); p->at++) {
-        value = FF_MIN(value * 10 + (uint64_t)(*p->at - '0'), FF_UNBOUNDED);
+        value = FF_MIN(value * 10 + (uint64_t)(*p->at - '0'), FF_ENDLESS);
     }
     *count = (uint32_t)value;
     return p->at > start;
@@ -56,7 +56,7 @@ static bool read_braces(ff_regex_parser *p, uint32_t *least, uint32_t *most) {
     if (read_count(p, least)) {
         *most = *least;
         if (ff_regex_takes(p, ',') && !read_count(p, most)) {
-            *most = FF_UNBOUNDED;
+            *most = FF_ENDLESS;
         }
         if (ff_regex_takes(p, '}')) {
             return true;
@@ -73,7 +73,7 @@ FF_INLINE bool read_quantifier(ff_regex_parser *p, uint32_t *least, uint32_t *mo
     }
     p->at++;
     *least = c == '+';
-    *most = c == '?' ? 1 : FF_UNBOUNDED;
+    *most = c == '?' ? 1 : FF_ENDLESS;
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 #define FF_LAST_CODE_POINT 0x10FFFFU
-#define FF_UNBOUNDED UINT32_MAX
+#define FF_ENDLESS UINT32_MAX
 
 typedef struct ff_range {
     uint32_t first;

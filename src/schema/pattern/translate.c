@@ -36,31 +36,20 @@ static bool is_empty_repeat(const ff_term *term) {
            (term->first->mark & NULLABLE);
 }
 
-static void mark_nullable(translator *t, ff_term *term) {
-    bool all = true;
-    bool any = false;
+/* Returns the fewest characters that the term can match, up to FF_ENDLESS. */
+static uint64_t mark_nullable(translator *t, ff_term *term) {
+    uint64_t shortest = term->kind == FF_TERM_CHOICE ? FF_ENDLESS : term->kind == FF_TERM_SET;
     for (ff_term *child = term->first; child; child = child->next) {
-        mark_nullable(t, child);
-        all &= child->mark == NULLABLE;
-        any |= child->mark == NULLABLE;
+        uint64_t length = mark_nullable(t, child);
+        if (term->kind == FF_TERM_CHOICE) {
+            shortest = FF_MIN(shortest, length);
+        } else if (!is_lookaround(term)) {
+            shortest += term->kind == FF_TERM_REPEAT ? length * term->least : length;
+        }
     }
-    switch (term->kind) {
-    case FF_TERM_SET:
-        term->mark = 0;
-        break;
-    case FF_TERM_SEQUENCE:
-        term->mark = all;
-        break;
-    case FF_TERM_CHOICE:
-        term->mark = any;
-        break;
-    case FF_TERM_REPEAT:
-        term->mark = any || term->least == 0;
-        t->has_empty_repeat |= is_empty_repeat(term);
-        break;
-    default:
-        term->mark = NULLABLE;
-    }
+    term->mark = shortest == 0 ? NULLABLE : 0;
+    t->has_empty_repeat |= is_empty_repeat(term);
+    return FF_MIN(shortest, FF_ENDLESS);
 }
 
 static size_t depth_of(const ff_term *term) {
@@ -223,7 +212,7 @@ static size_t write_term(translator *t, const ff_term *term) {
 
 bool ff_regex_translate(ff_translation *translation, ff_term *root) {
     translator t = {.out = translation, .text = &translation->text, .faithful = true};
-    mark_nullable(&t, root);
+    translation->shortest_match = (size_t)mark_nullable(&t, root);
     mark_references(&t, root);
     number_groups(&t, root);
     translation->longest_subject = SIZE_MAX;
