@@ -1,0 +1,1 @@
+"""formfit's benchmarks. See README.md in this folder."""
