@@ -54,3 +54,5 @@ if(FORMFIT_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+add_subdirectory(bench)

@@ -55,7 +55,9 @@ def parse_arguments(section_names: list[str]) -> argparse.Namespace:
 def machine() -> str:
     facts = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", facts.read_text()) if facts.exists() else None
-    return f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, {platform.system()}"
+    return (
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, {platform.system()}"
+    )
 
 
 def write_report(page: Path, tables: list[Table]) -> None:

@@ -84,7 +84,9 @@ def markdown(table: Table) -> str:
         for contender in contenders
     } | {target.label: table.ratios(target) for target in table.targets}
     rows = [[table.unit, *columns]]
-    rows += [[name, *(figure(column.get(name)) for column in columns.values())] for name in table.rows]
+    rows += [
+        [name, *(figure(column.get(name)) for column in columns.values())] for name in table.rows
+    ]
     if len(table.rows) > 1:
         means = (geometric_mean(column.values()) if column else None for column in columns.values())
         rows.append(["Geometric mean", *map(figure, means)])

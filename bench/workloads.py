@@ -87,5 +87,5 @@ def real_schemas(bench: Bench, name: str) -> Workload:
 
 def mcp_tools(bench: Bench) -> Workload:
     records = map(json.loads, lines_of(bench.shared / "data/real-schemas/mcp-tools.jsonl"))
-    cases = [Case(compact(record["tool"]["inputSchema"]), []) for record in records]
+    cases = [Case(compact(record["inputSchema"]), []) for record in records]
     return Workload("mcp-tools", cases, assert_formats=True)

@@ -14,7 +14,18 @@ from ..workloads import Case, Instance, Workload, compact, real_schemas
 
 ORDER = 60
 
-WORDS = ["Grüße", "déjà", "привет", "καλημέρα", "東京都", "안녕하세요", "مرحبا", "🙂", "and", "2024"]
+WORDS = [
+    "Grüße",
+    "déjà",
+    "привет",
+    "καλημέρα",
+    "東京都",
+    "안녕하세요",
+    "مرحبا",
+    "🙂",
+    "and",
+    "2024",
+]
 DEPTH = 100  # The Rust peers stop at 127.
 
 

@@ -26,7 +26,9 @@ typedef struct bench_item {
 } bench_item;
 
 /* This many readable bytes follow every text, for peers that need padding. */
-enum { BENCH_PADDING = 64 };
+enum {
+    BENCH_PADDING = 64
+};
 
 typedef struct bench_workload {
     bool assert_formats;
