@@ -13,6 +13,7 @@
 #ifndef FORMFIT_FORMFIT_H
 #define FORMFIT_FORMFIT_H
 
+#include <formfit/adapt.h>
 #include <formfit/ask.h>
 #include <formfit/context.h>
 #include <formfit/extract.h>

@@ -1,0 +1,33 @@
+/* Adaptation, for the layers that build on it. Each function works within a call that has begun. */
+#ifndef FF_ADAPT_ADAPT_H
+#define FF_ADAPT_ADAPT_H
+
+#include <formfit/adapt.h>
+
+#include "extract/extract.h"
+
+/* As formfit_adapt(). */
+formfit_status ff_adapt(formfit_context *context, formfit_adapter **adapter,
+                        const formfit_schema *schema, const formfit_adapt_options *options);
+
+/* The adapted schema, compiled on first use, to stream a reply against. It belongs to the adapter.
+ * NULL, with the context out of memory, if it cannot be made. */
+const formfit_schema *ff_reply_schema(formfit_context *context, const formfit_adapter *adapter);
+
+/* What formfit_restore() allows, and so what to give ff_stream_new(). */
+enum {
+    FF_FITS_RESTORE = FF_FITS_STANDARD | FF_FIT_OMITTED_NULL
+};
+
+/* As formfit_restore(): it sets the result's value. */
+formfit_status ff_restore(formfit_context *context, const formfit_adapter *adapter, ff_text reply,
+                          unsigned flags);
+
+/* For a reply that is parsed already: fits `value`, which `document` holds, by `fits` (which may be
+ * 0), and appends the restored and validated JSON to `out`. A null that stands for an absent
+ * property is removed whatever `fits` says. Of `flags`, only the one for locations counts. */
+formfit_status ff_restore_value(formfit_context *context, const formfit_adapter *adapter,
+                                const ff_document *document, const ff_value *value, unsigned fits,
+                                unsigned flags, ff_buffer *out);
+
+#endif
