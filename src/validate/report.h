@@ -2,12 +2,24 @@
 #ifndef FF_VALIDATE_REPORT_H
 #define FF_VALIDATE_REPORT_H
 
-#include "json/reader.h"
 #include "validate/evaluate.h"
+#include "json/reader.h"
 
-/* Adds at least one error for `value`, which fails `node`. Locations start at those two, and offsets
- * count in `document`, which holds the value and may be NULL. It restarts the evaluator. */
+/* Adds at least one error for `value`, which fails `node`. Locations start at those two, and
+ * offsets count in `document`, which holds the value and may be NULL. It restarts the evaluator. */
 void ff_report_errors(formfit_context *context, const formfit_schema *schema, const ff_node *node,
                       const ff_document *document, const ff_value *value, ff_purpose purpose);
+
+struct ff_place;
+
+/* Told of each error as it is added, with the place of the subschema that found it. */
+typedef struct ff_listener {
+    void (*hear)(void *user, const formfit_error *error, struct ff_place *place);
+    void *user;
+} ff_listener;
+
+/* As ff_report_errors(), for the root of a schema and of a document. */
+void ff_report_errors_to(formfit_context *context, const formfit_schema *schema,
+                         const ff_document *document, const ff_listener *listener);
 
 #endif

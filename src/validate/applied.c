@@ -1,0 +1,241 @@
+#include "validate/applied.h"
+
+typedef enum stage {
+    MEMBERS,
+    ITEMS,
+    STEPS,
+    UNEVALUATED,
+    FINISHED
+} stage;
+
+void ff_applied_start(ff_applied *list, ff_evaluator *evaluator, const ff_node *node,
+                      const ff_value *value, const ff_scope *scope, ff_listing listing) {
+    stage first = STEPS;
+    if (node->object && ff_kind_of(value) == FF_OBJECT) {
+        first = MEMBERS;
+    } else if (node->array && ff_kind_of(value) == FF_ARRAY) {
+        first = ITEMS;
+    }
+    *list = (ff_applied){
+        .node = node,
+        .value = value,
+        .scope = node->enters_scope ? ff_scope_enter(evaluator, scope, node) : scope,
+        .listing = (uint8_t)listing,
+        .stage = (uint8_t)first,
+        .child = value + 1,
+        .step = node->steps,
+        .outer_scope = scope,
+    };
+}
+
+FF_INLINE bool holds(ff_applied *list, ff_verdict verdict) {
+    list->undecided |= verdict == FF_UNDECIDED;
+    return verdict == FF_PASSES;
+}
+
+FF_INLINE bool offer(ff_application *next, const ff_node *node, ff_keyword keyword) {
+    next->node = node;
+    next->keyword = keyword;
+    return node != NULL;
+}
+
+/* Starts an application to the current member or item. */
+FF_INLINE void aim_at_child(const ff_applied *list, bool is_member, ff_application *next) {
+    *next = (ff_application){.value = list->child + is_member,
+                             .key = is_member ? list->child : NULL,
+                             .position = list->position,
+                             .index = FF_NO_INDEX};
+}
+
+FF_INLINE void leave_child(ff_applied *list, bool is_member) {
+    list->child = ff_after(list->child + is_member);
+    list->position++;
+    list->turn = 0;
+}
+
+/* A member's turns are `properties`, each pattern, `additionalProperties` and `propertyNames`. */
+static bool take_member_turn(ff_applied *list, ff_evaluator *evaluator, ff_application *next) {
+    const ff_object_rules *rules = list->node->object;
+    const ff_value *key = list->child;
+    uint32_t turn = list->turn++;
+    aim_at_child(list, true, next);
+    if (turn == 0) {
+        const ff_name *name = ff_names_find_key(&rules->names, key);
+        list->matched = name && name->schema;
+        next->name = key;
+        if (list->matched && rules->pattern_count == 0 && !rules->property_names) {
+            leave_child(list, true);
+        }
+        return name && offer(next, name->schema, FF_KEYWORD_PROPERTIES);
+    }
+    if (turn <= rules->pattern_count) {
+        const ff_pattern_property *property = &rules->patterns[turn - 1];
+        ff_verdict found = ff_check_pattern(evaluator, property->pattern, ff_value_text(key));
+        list->matched |= found != FF_FAILS;
+        next->name = property->source;
+        return holds(list, found) && offer(next, property->schema, FF_KEYWORD_PATTERN_PROPERTIES);
+    }
+    if (turn == rules->pattern_count + 1) {
+        return !list->matched && offer(next, rules->additional, FF_KEYWORD_ADDITIONAL_PROPERTIES);
+    }
+    leave_child(list, true);
+    next->value = key;
+    return list->listing == FF_LIST_DEMANDED &&
+           offer(next, rules->property_names, FF_KEYWORD_PROPERTY_NAMES);
+}
+
+static bool take_item_turn(ff_applied *list, ff_evaluator *evaluator, ff_application *next) {
+    const ff_node *node = list->node;
+    const ff_array_rules *rules = node->array;
+    aim_at_child(list, false, next);
+    if (list->listing == FF_LIST_ANNOTATING && rules->contains && list->turn++ == 0) {
+        return holds(list, ff_evaluate(evaluator, rules->contains, next->value, list->scope)) &&
+               offer(next, rules->contains, FF_KEYWORD_CONTAINS);
+    }
+    leave_child(list, false);
+    bool is_modern = node->resource->dialect == FORMFIT_DIALECT_2020_12;
+    if (next->position < rules->prefix_count) {
+        next->index = next->position;
+        return offer(next, rules->prefix[next->index],
+                     is_modern ? FF_KEYWORD_PREFIX_ITEMS : FF_KEYWORD_ITEMS);
+    }
+    /* On the tape a value follows its key, which tells the two older keywords apart. */
+    bool is_additional =
+        !is_modern && rules->rest && ff_string_is(rules->rest->source - 1, "additionalItems");
+    return offer(next, rules->rest, is_additional ? FF_KEYWORD_ADDITIONAL_ITEMS : FF_KEYWORD_ITEMS);
+}
+
+static bool take_branch(ff_applied *list, ff_evaluator *evaluator, ff_application *next) {
+    const ff_step *step = list->step;
+    if (list->turn == step->count) {
+        list->step = step->next;
+        list->turn = 0;
+        return false;
+    }
+    next->index = list->turn++;
+    next->node = step->branches[next->index];
+    return step->operation == FF_ALL_OF ||
+           holds(list, ff_evaluate(evaluator, next->node, list->value, list->scope));
+}
+
+static bool take_condition(ff_applied *list, ff_evaluator *evaluator, ff_application *next) {
+    const ff_step *step = list->step;
+    if (list->turn == 0) {
+        ff_verdict verdict = ff_evaluate(evaluator, step->branches[0], list->value, list->scope);
+        list->matched = holds(list, verdict);
+        list->turn = verdict != FF_UNDECIDED;
+        list->step = list->turn ? step : step->next;
+        return list->matched && list->listing == FF_LIST_ANNOTATING &&
+               offer(next, step->branches[0], FF_KEYWORD_IF);
+    }
+    list->step = step->next;
+    list->turn = 0;
+    return list->matched ? offer(next, step->branches[1], FF_KEYWORD_THEN)
+                         : offer(next, step->branches[2], FF_KEYWORD_ELSE);
+}
+
+static bool take_dependent(ff_applied *list, ff_application *next) {
+    const ff_step *step = list->step;
+    if (list->turn == 0) {
+        list->child = list->value + 1;
+        list->turn = 1;
+    }
+    if (ff_kind_of(list->value) != FF_OBJECT || list->child == ff_after(list->value)) {
+        list->step = step->next;
+        list->turn = 0;
+        return false;
+    }
+    next->name = list->child;
+    list->child = ff_after(list->child + 1);
+    const ff_name *name = ff_names_find_key(step->dependents, next->name);
+    return name && offer(next, name->schema, ff_keyword_of(step->keyword));
+}
+
+static bool take_step_turn(ff_applied *list, ff_evaluator *evaluator, ff_application *next) {
+    const ff_step *step = list->step;
+    bool is_demanded = list->listing == FF_LIST_DEMANDED;
+    *next = (ff_application){
+        .value = list->value, .position = FF_NO_INDEX, .index = FF_NO_INDEX, .step = step};
+    switch (step->operation) {
+    case FF_REF:
+    case FF_DYNAMIC_REF:
+        list->step = step->next;
+        return offer(next, ff_step_target(step, list->scope), ff_keyword_of(step->keyword));
+    case FF_ALL_OF:
+        next->keyword = FF_KEYWORD_ALL_OF;
+        return take_branch(list, evaluator, next);
+    case FF_ANY_OF:
+    case FF_ONE_OF:
+        next->keyword = step->operation == FF_ANY_OF ? FF_KEYWORD_ANY_OF : FF_KEYWORD_ONE_OF;
+        if (!is_demanded) {
+            return take_branch(list, evaluator, next);
+        }
+        break;
+    case FF_NOT:
+        next->keyword = FF_KEYWORD_NOT;
+        break;
+    case FF_IF:
+        return take_condition(list, evaluator, next);
+    case FF_DEPENDENT:
+        return take_dependent(list, next);
+    }
+    list->step = step->next;
+    return is_demanded;
+}
+
+static const ff_node *unevaluated_schema(const ff_applied *list) {
+    ff_kind kind = ff_kind_of(list->value);
+    if (kind == FF_OBJECT) {
+        return list->node->unevaluated_properties;
+    }
+    return kind == FF_ARRAY ? list->node->unevaluated_items : NULL;
+}
+
+static bool mark_evaluated(ff_applied *list, formfit_context *context, ff_evaluator *evaluator) {
+    size_t count = ff_count(list->value);
+    list->evaluated = FF_NEW_ARRAY(&context->arena, uint64_t, count / 64 + 1);
+    context->out_of_memory |= !list->evaluated;
+    list->child = list->value + 1;
+    list->position = 0;
+    bool is_marked = list->evaluated && ff_mark_evaluated(evaluator, list->node, list->value,
+                                                          list->outer_scope, list->evaluated);
+    list->undecided |= !is_marked;
+    return is_marked;
+}
+
+static bool take_unevaluated(ff_applied *list, ff_application *next) {
+    bool is_member = ff_kind_of(list->value) == FF_OBJECT;
+    aim_at_child(list, is_member, next);
+    leave_child(list, is_member);
+    return !(list->evaluated[next->position / 64] >> next->position % 64 & 1) &&
+           offer(next, unevaluated_schema(list),
+                 is_member ? FF_KEYWORD_UNEVALUATED_PROPERTIES : FF_KEYWORD_UNEVALUATED_ITEMS);
+}
+
+bool ff_applied_next(ff_applied *list, formfit_context *context, ff_evaluator *evaluator,
+                     ff_application *next) {
+    if (list->stage < STEPS) {
+        while (list->child < ff_after(list->value)) {
+            if (list->stage == MEMBERS ? take_member_turn(list, evaluator, next)
+                                       : take_item_turn(list, evaluator, next)) {
+                return true;
+            }
+        }
+        list->stage = STEPS;
+    }
+    if (list->stage == STEPS) {
+        while (list->step) {
+            if (take_step_turn(list, evaluator, next)) {
+                return true;
+            }
+        }
+        bool goes_on = unevaluated_schema(list) && mark_evaluated(list, context, evaluator);
+        list->stage = goes_on ? UNEVALUATED : FINISHED;
+    }
+    while (list->stage == UNEVALUATED && list->child < ff_after(list->value)) {
+        if (take_unevaluated(list, next)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,318 @@
+#include "validate/branch.h"
+
+#include "validate/applied.h"
+#include "validate/outline.h"
+
+enum {
+    /* How far a survey looks. These bound its recursion and its work. */
+    MOST_NESTING = 12,
+    MOST_LEVELS = 2,
+    MOST_NODES = 256,
+    MOST_CHILDREN = 256,
+    MOST_TAGS = 64,
+    /* What each finding adds to a likeness. */
+    CHILD_PASSES = 4,
+    CHILD_OF_RIGHT_KIND = 2,
+    CHILD_DECLARED = 1,
+    CHILD_LISTED = 2,
+    FAULT = -2,
+    CONTRADICTION = -8
+};
+
+/* How well a value fits one branch. */
+typedef struct survey {
+    int64_t likeness;
+    int64_t likeness_below; /* Within the members and items that fail */
+    size_t faults;
+    /* By position, the members for which the branch lists values, and those that are not listed. */
+    uint64_t listed;
+    uint64_t refused;
+    size_t own_faults;
+    ff_fault first; /* Of those */
+} survey;
+
+typedef struct surveyor {
+    formfit_context *context;
+    ff_evaluator *evaluator;
+    size_t nodes_left;
+    unsigned nesting;
+    unsigned level;
+} surveyor;
+
+static void survey_node(surveyor *s, survey *found, const ff_node *node, const ff_value *value,
+                        const ff_scope *scope);
+
+static void count_fault(void *user, const ff_fault *fault) {
+    survey *found = user;
+    if (found->own_faults++ == 0) {
+        found->first = *fault;
+    }
+    bool is_required = fault->keyword == FF_KEYWORD_REQUIRED;
+    size_t faults = is_required ? fault->found : 1;
+    found->faults += faults;
+    found->likeness += FAULT * (int64_t)faults;
+}
+
+static void count_contradiction(survey *found) {
+    found->faults++;
+    found->likeness += CONTRADICTION;
+}
+
+static void survey_child(surveyor *s, survey *found, const ff_application *child,
+                         const ff_scope *scope) {
+    bool passes = ff_evaluate(s->evaluator, child->node, child->value, scope) != FF_FAILS;
+    bool is_declared = child->keyword == FF_KEYWORD_PROPERTIES;
+    if (is_declared && child->position < MOST_TAGS && ff_choices_of(child->node)) {
+        found->listed |= 1ULL << child->position;
+        found->refused |= (uint64_t)!passes << child->position;
+        found->likeness += passes ? CHILD_LISTED : 0;
+    }
+    found->faults += !passes;
+    if (passes) {
+        bool is_known = child->name || child->node->passes != FF_ALL_KINDS;
+        found->likeness += is_known && child->key != child->value ? CHILD_PASSES : 0;
+    } else if (!ff_is(child->value, child->node->accepts)) {
+        found->likeness += is_declared && child->node->accepts ? CHILD_DECLARED : FAULT;
+    } else {
+        found->likeness += CHILD_OF_RIGHT_KIND;
+        if (s->level < MOST_LEVELS && ff_is(child->value, FF_CONTAINERS)) {
+            survey below = {0};
+            s->level++;
+            survey_node(s, &below, child->node, child->value, scope);
+            s->level--;
+            found->likeness_below +=
+                below.likeness + below.likeness_below + (below.refused ? CONTRADICTION : 0);
+        }
+    }
+}
+
+static int compare(int64_t a, int64_t b) {
+    return (a > b) - (a < b);
+}
+
+/* Above 0 if `a` is the likelier. `tags` are the members that tell branches apart. */
+static int compare_surveys(const survey *a, const survey *b, uint64_t tags) {
+    int order = __builtin_popcountll(b->refused & tags) - __builtin_popcountll(a->refused & tags);
+    if (order == 0) {
+        order = __builtin_popcountll(a->listed & tags) - __builtin_popcountll(b->listed & tags);
+    }
+    order = order ? order : compare(a->likeness, b->likeness);
+    order = order ? order : compare((int64_t)b->faults, (int64_t)a->faults);
+    return order ? order : compare(a->likeness_below, b->likeness_below);
+}
+
+/* The members that one of the two lists and the other refuses. */
+static uint64_t disputed(const survey *a, const survey *b) {
+    return a->listed & b->listed & (a->refused ^ b->refused);
+}
+
+/* A union within a branch counts as its own likeliest branch. */
+static void survey_union(surveyor *s, survey *found, const ff_step *step, const ff_value *value,
+                         const ff_scope *scope) {
+    survey best = {.likeness = CONTRADICTION, .faults = 1};
+    bool is_first = true;
+    for (uint32_t i = 0; i < step->count && s->nodes_left > 0; i++) {
+        if (ff_is(value, step->branches[i]->accepts)) {
+            survey next = {0};
+            survey_node(s, &next, step->branches[i], value, scope);
+            if (is_first || compare_surveys(&next, &best, disputed(&next, &best)) > 0) {
+                best = next;
+            }
+            is_first = false;
+        }
+    }
+    found->likeness += best.likeness;
+    found->likeness_below += best.likeness_below;
+    found->faults += best.faults;
+    found->listed |= best.listed;
+    found->refused |= best.refused;
+}
+
+/* A name that is required but not declared still shows that the value was meant for this node. */
+static void survey_bare_names(survey *found, const ff_object_rules *rules, const ff_value *object) {
+    FF_EACH_MEMBER(key, object) {
+        const ff_name *name = ff_names_find_key(&rules->names, key);
+        found->likeness += name && name->required && !name->schema ? CHILD_PASSES : 0;
+    }
+}
+
+static void survey_node(surveyor *s, survey *found, const ff_node *node, const ff_value *value,
+                        const ff_scope *scope) {
+    if (!ff_is(value, node->accepts)) {
+        count_contradiction(found);
+        return;
+    }
+    if (s->nesting == MOST_NESTING || s->nodes_left == 0 || !ff_evaluator_spend(s->evaluator, 4)) {
+        return;
+    }
+    s->nodes_left--;
+    s->nesting++;
+    ff_applied list;
+    ff_applied_start(&list, s->evaluator, node->shortcut, value, scope, FF_LIST_DEMANDED);
+    ff_find_faults(s->context, s->evaluator, list.node, value, list.scope, count_fault, found);
+    if (list.node->object && list.node->object->required_count > 0 && ff_is(value, FF_OBJECTS)) {
+        survey_bare_names(found, list.node->object, value);
+    }
+    ff_application next;
+    while (ff_applied_next(&list, s->context, s->evaluator, &next) &&
+           ff_evaluator_spend(s->evaluator, 1)) {
+        if (next.position != FF_NO_INDEX) {
+            if (next.position < MOST_CHILDREN) {
+                survey_child(s, found, &next, list.scope);
+            }
+        } else if (next.node) {
+            survey_node(s, found, next.node, value, list.scope);
+        } else if (next.keyword != FF_KEYWORD_NOT) {
+            survey_union(s, found, next.step, value, list.scope);
+        } else if (ff_evaluate(s->evaluator, next.step->branches[0], value, list.scope) ==
+                   FF_PASSES) {
+            found->faults++;
+            found->likeness += FAULT;
+        }
+    }
+    s->nesting--;
+}
+
+/* Whether every branch that takes `object` lists values for `key`, and not all the same ones. */
+static bool is_tag(const ff_step *step, const ff_value *object, const ff_value *key) {
+    const ff_choices *first = NULL;
+    bool differs = false;
+    for (uint32_t i = 0; i < step->count; i++) {
+        if (!ff_is(object, step->branches[i]->accepts)) {
+            continue;
+        }
+        ff_outline outline;
+        ff_outline_of(&outline, step->branches[i]);
+        const ff_node *property = ff_outline_property(&outline, key);
+        const ff_choices *choices = property ? ff_choices_of(property) : NULL;
+        if (!choices || choices->count == 0) {
+            return false;
+        }
+        first = first ? first : choices;
+        differs |=
+            !ff_text_equal(ff_value_text(choices->members[0]), ff_value_text(first->members[0]));
+    }
+    return differs;
+}
+
+static const ff_value *find_unknown_tag(const ff_step *step, const ff_value *object,
+                                        uint64_t refused_by_all) {
+    for (const ff_value *key = object + 1; refused_by_all; key = ff_after(key + 1)) {
+        if (refused_by_all & 1 && is_tag(step, object, key)) {
+            return key;
+        }
+        refused_by_all >>= 1;
+    }
+    return NULL;
+}
+
+static const ff_value *find_missing_tag(const ff_step *step, const ff_value *object,
+                                        const ff_node *likeliest) {
+    ff_outline outline;
+    ff_outline_of(&outline, likeliest);
+    for (size_t part = 0; part < outline.count; part++) {
+        const ff_object_rules *rules = outline.parts[part]->object;
+        for (uint32_t i = 0; rules && i < FF_MIN(rules->names.count, MOST_TAGS); i++) {
+            const ff_name *name = &rules->names.entries[i];
+            if (name->required && is_tag(step, object, &name->key) &&
+                !ff_member(object, ff_value_text(&name->key))) {
+                return &name->key;
+            }
+        }
+    }
+    return NULL;
+}
+
+typedef struct candidate {
+    uint32_t branch;
+    survey found;
+} candidate;
+
+static void list_alternatives(ff_meant *meant, const candidate *candidates, size_t count,
+                              const survey *best, uint64_t tags) {
+    for (const candidate *next = candidates; next < candidates + count; next++) {
+        const survey *found = &next->found;
+        /* `required` is one fault to word, however many names are missing. */
+        size_t faults = found->first.keyword == FF_KEYWORD_REQUIRED ? found->first.found : 1;
+        bool is_simple = found->own_faults == 1 && found->faults == faults;
+        if (compare_surveys(found, best, tags) != 0) {
+            continue;
+        }
+        if (!is_simple) {
+            meant->alternative_count = 0;
+            return;
+        }
+        if (meant->alternative_count < FF_MOST_TIED) {
+            meant->alternatives[meant->alternative_count++] = found->first;
+        }
+    }
+}
+
+static void choose(ff_meant *meant, const candidate *candidates, size_t count, const ff_step *step,
+                   const ff_value *value) {
+    uint64_t accepted = 0;
+    uint64_t refused = 0;
+    uint64_t refused_by_all = UINT64_MAX;
+    for (size_t i = 0; i < count; i++) {
+        accepted |= candidates[i].found.listed & ~candidates[i].found.refused;
+        refused |= candidates[i].found.refused;
+        refused_by_all &= candidates[i].found.refused;
+    }
+    uint64_t tags = accepted & refused;
+    const candidate *best = candidates;
+    bool is_tied = false;
+    for (const candidate *next = candidates + 1; next < candidates + count; next++) {
+        int order = compare_surveys(&next->found, &best->found, tags);
+        is_tied = order == 0 || (is_tied && order < 0);
+        best = order > 0 ? next : best;
+    }
+    meant->branch = best->branch;
+    meant->evidence = tags ? FF_BY_TAG : FF_BY_LIKENESS;
+    if (!tags && ff_is(value, FF_OBJECTS)) {
+        meant->tag = find_unknown_tag(step, value, refused_by_all);
+        if (!meant->tag && is_tied) {
+            meant->tag = find_missing_tag(step, value, step->branches[best->branch]);
+            meant->evidence = meant->tag ? FF_MISSING_TAG : meant->evidence;
+        } else if (meant->tag) {
+            meant->evidence = FF_UNKNOWN_TAG;
+        }
+    }
+    if (is_tied && !meant->tag) {
+        meant->evidence = FF_TIED;
+        list_alternatives(meant, candidates, count, &best->found, tags);
+    }
+}
+
+void ff_meant_branch(ff_meant *meant, formfit_context *context, ff_evaluator *evaluator,
+                     const ff_step *step, const ff_value *value, const ff_scope *scope) {
+    meant->branch = 0;
+    meant->tag = NULL;
+    meant->alternative_count = 0;
+    size_t count = 0;
+    for (uint32_t i = step->count; i-- > 0;) {
+        if (ff_is(value, step->branches[i]->accepts)) {
+            meant->branch = i;
+            count++;
+        }
+    }
+    meant->evidence = count == 0 ? FF_NO_BRANCH : FF_BY_TYPE;
+    if (count < 2) {
+        return;
+    }
+    meant->evidence = FF_TIED;
+    candidate *candidates = ff_allocate(&context->allocator, count * sizeof *candidates);
+    if (!candidates) {
+        context->out_of_memory = true;
+        return;
+    }
+    candidate *next = candidates;
+    for (uint32_t i = 0; i < step->count; i++) {
+        if (ff_is(value, step->branches[i]->accepts)) {
+            surveyor s = {.context = context, .evaluator = evaluator, .nodes_left = MOST_NODES};
+            *next = (candidate){.branch = i};
+            survey_node(&s, &next++->found, step->branches[i], value, scope);
+        }
+    }
+    choose(meant, candidates, count, step, value);
+    ff_release(&context->allocator, candidates);
+}

@@ -1,0 +1,162 @@
+#include "validate/phrases.h"
+
+enum {
+    MOST_UNION_NESTING = 4,
+    LONGEST_LIST = 400 /* Bytes, after which a list of values gives only a count of the rest */
+};
+
+void ff_put_quoted_text(const ff_phrasing *p, ff_text text) {
+    ff_put_quoted(p, &(ff_value){text.data, (uint32_t)text.length, 1U << FF_KIND_BITS | FF_STRING});
+}
+
+void ff_put_typed(const ff_phrasing *p, const ff_value *value) {
+    if (ff_kind_of(value) != FF_NULL) {
+        ff_put(p->out, "the ");
+        ff_put(p->out, ff_is(value, FF_NUMBERS) ? "number" : ff_type_name(ff_kind_of(value)));
+        ff_put_char(p->out, ' ');
+    }
+    ff_put_quoted(p, value);
+}
+
+void ff_put_counted(ff_buffer *out, size_t count, const char *one, const char *many) {
+    ff_put_unsigned(out, count);
+    ff_put_char(out, ' ');
+    ff_put(out, count == 1 ? one : many);
+}
+
+void ff_put_separator(ff_buffer *out, size_t index, size_t count, const char *last) {
+    if (index > 0) {
+        ff_put(out, index + 1 == count ? last : ", ");
+    }
+}
+
+enum {
+    MOST_KIND_NAMES = 6
+};
+
+static size_t name_kinds(ff_kinds kinds, ff_text names[MOST_KIND_NAMES]) {
+    size_t count = 0;
+    if (kinds & FF_OBJECTS) {
+        names[count++] = FF_TEXT("an object");
+    }
+    if (kinds & FF_ARRAYS) {
+        names[count++] = FF_TEXT("an array");
+    }
+    if (kinds & FF_STRINGS) {
+        names[count++] = FF_TEXT("a string");
+    }
+    if (kinds & FF_NUMBERS) {
+        names[count++] = kinds & 1 << FF_FRACTION ? FF_TEXT("a number") : FF_TEXT("an integer");
+    }
+    if (kinds & FF_BOOLEANS) {
+        names[count++] = FF_TEXT("a boolean");
+    }
+    if (kinds & FF_NULLS) {
+        names[count++] = FF_TEXT("null");
+    }
+    return count;
+}
+
+void ff_put_kinds(ff_buffer *out, ff_kinds kinds) {
+    ff_text names[MOST_KIND_NAMES];
+    size_t count = name_kinds(kinds, names);
+    for (size_t i = 0; i < count; i++) {
+        ff_put_separator(out, i, count, " or ");
+        ff_put_text(out, names[i]);
+    }
+}
+
+bool ff_put_suggestion(ff_phrasing *p, const ff_nearest *nearest) {
+    ff_spend_on_hints(p, nearest->work);
+    if (nearest->best.data) {
+        ff_put(p->out, "; did you mean ");
+        ff_put_quoted_text(p, nearest->best);
+        ff_put_char(p->out, '?');
+    }
+    return nearest->best.data != NULL;
+}
+
+void ff_options_start(ff_options *options, const ff_value *found) {
+    options->shown_count = options->unshown_count = 0;
+    options->kinds = 0;
+    options->nearest =
+        (ff_nearest){.wanted = ff_is(found, FF_STRINGS) ? ff_value_text(found) : FF_NO_TEXT};
+}
+
+static bool is_shown(const ff_options *options, size_t count, const ff_value *member) {
+    for (size_t i = 0; i < count && !ff_is(member, FF_CONTAINERS); i++) {
+        if (ff_kind_of(member) == ff_kind_of(options->shown[i]) &&
+            ff_text_equal(ff_value_text(member), ff_value_text(options->shown[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ff_options_add_value(ff_options *options, const ff_value *value, size_t earlier) {
+    if (options->shown_count == FF_MOST_SHOWN) {
+        options->unshown_count++;
+    } else if (!is_shown(options, earlier, value)) {
+        options->shown[options->shown_count++] = value;
+    }
+}
+
+void ff_options_add_choices(ff_phrasing *p, ff_options *options, const ff_choices *choices) {
+    size_t earlier = options->shown_count;
+    uint32_t taken = 0;
+    for (; taken < choices->count && options->shown_count < FF_MOST_SHOWN; taken++) {
+        ff_options_add_value(options, choices->members[taken], earlier);
+    }
+    options->unshown_count += choices->count - taken;
+    if (options->nearest.wanted.data && ff_spend_on_hints(p, choices->count)) {
+        for (uint32_t i = 0; i < choices->count; i++) {
+            if (ff_is(choices->members[i], FF_STRINGS)) {
+                ff_nearest_offer(&options->nearest, ff_value_text(choices->members[i]));
+            }
+        }
+    }
+}
+
+static void add_node(ff_phrasing *p, ff_options *options, const ff_node *node, unsigned nesting) {
+    ff_outline outline;
+    ff_outline_of(&outline, node);
+    const ff_choices *choices = ff_outline_choices(&outline);
+    const ff_step *step = ff_outline_union(&outline);
+    if (choices) {
+        ff_options_add_choices(p, options, choices);
+    } else if (step && nesting < MOST_UNION_NESTING && ff_spend_on_hints(p, 64 * step->count)) {
+        ff_kinds earlier = options->kinds;
+        for (uint32_t i = 0; i < step->count; i++) {
+            add_node(p, options, step->branches[i], nesting + 1);
+        }
+        options->kinds &= earlier | node->accepts;
+    } else {
+        options->kinds |= node->accepts;
+    }
+}
+
+void ff_options_add_node(ff_phrasing *p, ff_options *options, const ff_node *node) {
+    add_node(p, options, node, 0);
+}
+
+void ff_put_options(const ff_phrasing *p, const ff_options *options) {
+    ff_buffer *out = p->out;
+    ff_text kinds[MOST_KIND_NAMES];
+    size_t kind_count = name_kinds(options->kinds, kinds);
+    size_t listed = options->shown_count + options->unshown_count;
+    size_t start = out->length;
+    ff_put(out, listed > 1 ? "one of " : "");
+    size_t written = 0;
+    for (; written < options->shown_count && out->length - start < LONGEST_LIST; written++) {
+        ff_put_separator(out, written, listed + kind_count, " or ");
+        ff_put_quoted(p, options->shown[written]);
+    }
+    if (written < listed) {
+        ff_put(out, kind_count > 0 ? ", " : " or ");
+        ff_put_counted(out, listed - written, "other", "others");
+    }
+    for (size_t i = 0; i < kind_count; i++) {
+        ff_put_separator(out, listed + i, listed + kind_count, " or ");
+        ff_put_text(out, kinds[i]);
+    }
+}

@@ -1,0 +1,404 @@
+/* Messages about one rule. */
+#include "validate/wording.h"
+
+enum {
+    MOST_MISSING = 1000,
+    MOST_HINTED = 8, /* Missing names, beyond which they are only listed */
+    MOST_ALLOWED = 16,
+    LONGEST_PATTERN = 400 /* A pattern that is cut short cannot be acted on. */
+};
+
+static const char *subject_of(formfit_role role, const ff_frame *frame) {
+    if (frame->is_of_name) {
+        static const char *const names[] = {"property name ", "input property name ",
+                                            "output property name "};
+        return names[role];
+    }
+    static const char *const subjects[][3] = {
+        [FORMFIT_ROLE_NONE] = {"", "", ""},
+        [FORMFIT_ROLE_INPUT] = {"input arguments ", "input argument ", "input value "},
+        [FORMFIT_ROLE_OUTPUT] = {"output ", "output value ", "output value "},
+    };
+    return subjects[role][FF_MIN(frame->level, 2)];
+}
+
+void ff_put_must(const ff_phrasing *p, const ff_frame *frame) {
+    ff_put(p->out, subject_of(p->context->role, frame));
+    ff_put(p->out, "must ");
+}
+
+const char *ff_member_noun(const ff_phrasing *p, uint32_t level, size_t count) {
+    static const char *const nouns[][2] = {
+        [FORMFIT_ROLE_NONE] = {"property ", "properties "},
+        [FORMFIT_ROLE_INPUT] = {"input property ", "input properties "},
+        [FORMFIT_ROLE_OUTPUT] = {"output property ", "output properties "},
+    };
+    if (p->context->role == FORMFIT_ROLE_INPUT && level == 0) {
+        return count == 1 ? "input argument " : "input arguments ";
+    }
+    return nouns[p->context->role][count != 1];
+}
+
+static void put_hint(ff_phrasing *p, const ff_node *node) {
+    if (!node || node->accepts == 0) {
+        return;
+    }
+    ff_options options;
+    ff_options_start(&options, NULL);
+    ff_options_add_node(p, &options, node);
+    if (options.kinds != FF_ALL_KINDS && (options.kinds || options.shown_count > 0)) {
+        ff_put(p->out, " (");
+        ff_put_options(p, &options);
+        ff_put_char(p->out, ')');
+    }
+}
+
+/* Names a member that an open object lets pass, but that looks like a slip for `missing`. */
+static void put_lookalike(ff_phrasing *p, const ff_fault *fault, const ff_value *missing) {
+    const ff_object_rules *rules = fault->node->object;
+    if (rules->additional && rules->additional->accepts == 0) {
+        return;
+    }
+    ff_nearest nearest = {.wanted = ff_value_text(missing)};
+    FF_EACH_MEMBER(key, fault->value) {
+        if (!ff_spend_on_hints(p, 1)) {
+            return;
+        }
+        if (!ff_names_find_key(&rules->names, key)) {
+            ff_nearest_offer(&nearest, ff_value_text(key));
+        }
+    }
+    ff_spend_on_hints(p, nearest.work);
+    if (nearest.best.data) {
+        ff_outline outline;
+        ff_wide_outline_of(&outline, fault->node);
+        ff_text best = nearest.best;
+        ff_value key = {best.data, (uint32_t)best.length, ff_key_tag(ff_hash(best))};
+        if (!ff_outline_property(&outline, &key)) {
+            ff_put(p->out, "; did you mean ");
+            ff_put_quoted(p, missing);
+            ff_put(p->out, " for ");
+            ff_put_quoted(p, &key);
+            ff_put_char(p->out, '?');
+        }
+    }
+}
+
+typedef struct missing_list {
+    const ff_fault *fault;
+    bool has_hints;
+    size_t count;
+    const ff_value *first[MOST_HINTED];
+} missing_list;
+
+static void put_missing_name(ff_phrasing *p, missing_list *list, const ff_name *name) {
+    if (list->count < MOST_MISSING) {
+        ff_put_separator(p->out, list->count, list->fault->found, " and ");
+        ff_put_quoted(p, &name->key);
+    }
+    if (list->has_hints && list->count < MOST_HINTED) {
+        list->first[list->count] = &name->key;
+        put_hint(p, name->schema);
+    }
+    list->count++;
+}
+
+/* For `required` or a dependency. */
+static void put_missing_names(ff_phrasing *p, missing_list *list) {
+    const ff_fault *fault = list->fault;
+    const ff_names *names = &fault->node->object->names;
+    const bool *present = ff_names_present(p->context, names, fault->value);
+    if (present && fault->keyword == FF_KEYWORD_REQUIRED) {
+        for (uint32_t i = 0; i < names->count && list->count < fault->found; i++) {
+            if (names->entries[i].required && !present[i]) {
+                put_missing_name(p, list, &names->entries[i]);
+            }
+        }
+    } else if (present) {
+        FF_EACH_ITEM(item, fault->dependent + 1) {
+            if (!ff_is_present(names, present, item)) {
+                put_missing_name(p, list, ff_names_find(names, ff_value_text(item)));
+            }
+        }
+    }
+    if (list->count > MOST_MISSING) {
+        ff_put_format(p->out, " and %zu more", list->count - MOST_MISSING);
+    }
+}
+
+static void word_missing(ff_phrasing *p, const ff_frame *frame, const ff_fault *fault) {
+    missing_list list = {.fault = fault, .has_hints = fault->found <= MOST_HINTED};
+    ff_put(p->out, fault->keyword == FF_KEYWORD_REQUIRED ? "missing required " : "missing ");
+    ff_put(p->out, ff_member_noun(p, frame->level, fault->found));
+    put_missing_names(p, &list);
+    if (fault->keyword != FF_KEYWORD_REQUIRED) {
+        ff_put(p->out, ", required when ");
+        ff_put_quoted(p, fault->dependent);
+        ff_put(p->out, " is present");
+    }
+    size_t length = p->out->length;
+    for (size_t i = 0; list.has_hints && i < list.count && p->out->length == length; i++) {
+        put_lookalike(p, fault, list.first[i]);
+    }
+}
+
+static void put_type(ff_phrasing *p, const ff_fault *fault) {
+    ff_kinds types = fault->node->types;
+    ff_put(p->out, "be ");
+    ff_put_kinds(p->out, types);
+    if (ff_kind_of(fault->value) == FF_WHOLE && types & FF_PLAIN_INTEGERS) {
+        ff_put(p->out, " with no point or exponent");
+    }
+    if (fault->node->choices) {
+        put_hint(p, fault->node);
+    }
+}
+
+static void put_choices(ff_phrasing *p, ff_options *options, const ff_choices *choices) {
+    ff_options_add_choices(p, options, choices);
+    ff_put(p->out, choices->count > 0 ? "be " : "be one of an empty list");
+    ff_put_options(p, options);
+}
+
+static void put_pattern(const ff_phrasing *p, const ff_value *pattern) {
+    /* Not as JSON, whose doubled backslashes would mislead. */
+    ff_text whole = ff_value_text(pattern);
+    ff_text shown = ff_utf8_prefix(whole, FF_MAX(LONGEST_PATTERN, p->context->limits.quoted_chars));
+    if (ff_utf8_valid_prefix(shown) < shown.length) {
+        ff_put_quoted(p, pattern);
+        return;
+    }
+    ff_put_text(p->out, shown);
+    ff_put(p->out, shown.length < whole.length ? "..." : "");
+}
+
+static void put_contains(ff_phrasing *p, const ff_fault *fault) {
+    const ff_node *wanted = fault->node->array->contains;
+    ff_put(p->out,
+           fault->keyword == FF_KEYWORD_MAX_CONTAINS ? "contain at most " : "contain at least ");
+    const ff_choices *choices = ff_choices_of(wanted);
+    if (choices && choices->count > 0) {
+        ff_options options;
+        ff_options_start(&options, NULL);
+        ff_options_add_choices(p, &options, choices);
+        ff_put_counted(p->out, fault->limit, "item that is ", "items that are ");
+        ff_put_options(p, &options);
+    } else {
+        ff_put_counted(p->out, fault->limit, "item that matches ", "items that match ");
+        ff_put_quoted(p, wanted->shortcut->source);
+    }
+}
+
+/* The rules that are a number in a sentence. A bound has no unit. */
+static const struct sentence {
+    const char *start;
+    const char *one;
+    const char *many;
+} sentences[FF_KEYWORD_COUNT] = {
+    [FF_KEYWORD_MINIMUM] = {"be at least ", NULL, NULL},
+    [FF_KEYWORD_MAXIMUM] = {"be at most ", NULL, NULL},
+    [FF_KEYWORD_EXCLUSIVE_MINIMUM] = {"be greater than ", NULL, NULL},
+    [FF_KEYWORD_EXCLUSIVE_MAXIMUM] = {"be less than ", NULL, NULL},
+    [FF_KEYWORD_MULTIPLE_OF] = {"be a multiple of ", NULL, NULL},
+    [FF_KEYWORD_MIN_LENGTH] = {"have at least ", "character", "characters"},
+    [FF_KEYWORD_MAX_LENGTH] = {"have at most ", "character", "characters"},
+    [FF_KEYWORD_MIN_ITEMS] = {"have at least ", "item", "items"},
+    [FF_KEYWORD_MAX_ITEMS] = {"have at most ", "item", "items"},
+    [FF_KEYWORD_MIN_PROPERTIES] = {"have at least ", "property", "properties"},
+    [FF_KEYWORD_MAX_PROPERTIES] = {"have at most ", "property", "properties"},
+};
+
+static void put_sentence(const ff_phrasing *p, const ff_fault *fault) {
+    const struct sentence *sentence = &sentences[fault->keyword];
+    ff_put(p->out, sentence->start);
+    if (!sentence->one) {
+        ff_put_quoted(p, fault->bound);
+    } else if (fault->limit < INT32_MAX) {
+        ff_put_counted(p->out, fault->limit, sentence->one, sentence->many);
+    } else {
+        /* The plan holds such a count only roughly. */
+        ff_put_quoted(p, ff_get(fault->node->source, ff_keywords[fault->keyword].name));
+        ff_put_char(p->out, ' ');
+        ff_put(p->out, sentence->many);
+    }
+}
+
+void ff_put_demand(ff_phrasing *p, const ff_fault *fault) {
+    ff_buffer *out = p->out;
+    ff_options options;
+    switch (fault->keyword) {
+    case FF_KEYWORD_TYPE:
+        put_type(p, fault);
+        break;
+    case FF_KEYWORD_ENUM:
+    case FF_KEYWORD_CONST:
+        ff_options_start(&options, NULL);
+        put_choices(p, &options, fault->choices);
+        break;
+    case FF_KEYWORD_PATTERN:
+        ff_put(out, "match the pattern ");
+        put_pattern(p, ff_get(fault->node->source, "pattern"));
+        break;
+    case FF_KEYWORD_FORMAT:
+        ff_put(out, "be a valid ");
+        ff_put(out, ff_format_name(fault->node->string->format));
+        ff_put(out, " (such as \"");
+        ff_put(out, ff_format_example(fault->node->string->format));
+        ff_put(out, "\")");
+        break;
+    case FF_KEYWORD_UNIQUE_ITEMS:
+        ff_put(out, "have unique items");
+        break;
+    case FF_KEYWORD_CONTAINS:
+    case FF_KEYWORD_MIN_CONTAINS:
+    case FF_KEYWORD_MAX_CONTAINS:
+        put_contains(p, fault);
+        break;
+    case FF_KEYWORD_REQUIRED:
+    case FF_KEYWORD_DEPENDENCIES:
+    case FF_KEYWORD_DEPENDENT_REQUIRED:
+        ff_put(out, fault->found == 1 ? "have the property " : "have the properties ");
+        put_missing_names(p, &(missing_list){.fault = fault});
+        break;
+    default:
+        put_sentence(p, fault);
+    }
+}
+
+static void put_found(const ff_phrasing *p, const ff_fault *fault) {
+    ff_buffer *out = p->out;
+    switch (fault->keyword) {
+    case FF_KEYWORD_TYPE:
+        ff_put(out, ", got ");
+        ff_put_typed(p, fault->value);
+        break;
+    case FF_KEYWORD_UNIQUE_ITEMS:
+        ff_put(out, ", but items ");
+        ff_put_unsigned(out, fault->earlier);
+        ff_put(out, " and ");
+        ff_put_unsigned(out, fault->found);
+        ff_put(out, " are both ");
+        ff_put_quoted(p, ff_item(fault->value, fault->found));
+        break;
+    case FF_KEYWORD_MIN_LENGTH:
+    case FF_KEYWORD_MAX_LENGTH:
+        ff_put(out, ", got ");
+        ff_put_unsigned(out, fault->found);
+        ff_put(out, ": ");
+        ff_put_quoted(p, fault->value);
+        break;
+    default:
+        ff_put(out, ", got ");
+        if (ff_is(fault->value, FF_CONTAINERS)) {
+            ff_put_unsigned(out, fault->found);
+        } else {
+            ff_put_quoted(p, fault->value);
+        }
+    }
+}
+
+void ff_word_fault(ff_phrasing *p, const ff_frame *frame, const ff_fault *fault) {
+    ff_options options;
+    switch (fault->keyword) {
+    case FF_KEYWORD_REQUIRED:
+    case FF_KEYWORD_DEPENDENCIES:
+    case FF_KEYWORD_DEPENDENT_REQUIRED:
+        word_missing(p, frame, fault);
+        break;
+    case FF_KEYWORD_ENUM:
+    case FF_KEYWORD_CONST:
+        ff_put_must(p, frame);
+        ff_options_start(&options, fault->choices->count > 1 ? fault->value : NULL);
+        put_choices(p, &options, fault->choices);
+        ff_put(p->out, ", got ");
+        ff_put_quoted(p, fault->value);
+        ff_put_suggestion(p, &options.nearest);
+        break;
+    default:
+        ff_put_must(p, frame);
+        ff_put_demand(p, fault);
+        put_found(p, fault);
+    }
+}
+
+/* Offers the declared names that the object lacks, or failing that lists what it may have. */
+static void put_allowed_names(ff_phrasing *p, const ff_frame *object, const ff_value *unknown,
+                              bool is_wide) {
+    ff_outline outline = {.parts = {object->via.node}, .count = 1};
+    if (is_wide) {
+        ff_wide_outline_of(&outline, object->via.node);
+    }
+    ff_nearest nearest = {.wanted = ff_value_text(unknown)};
+    ff_options allowed;
+    ff_options_start(&allowed, NULL);
+    for (size_t part = 0; part < outline.count; part++) {
+        const ff_object_rules *rules = outline.parts[part]->object;
+        if (!rules) {
+            continue;
+        }
+        if (!ff_spend_on_hints(p, rules->names.count +
+                                      (size_t)(ff_after(object->via.value) - object->via.value))) {
+            return;
+        }
+        for (const ff_name *name = rules->names.entries;
+             name < rules->names.entries + rules->names.count; name++) {
+            if (!name->schema || name->schema->accepts == 0) {
+                continue;
+            }
+            if (ff_text_equal(ff_value_text(&name->key), nearest.wanted)) {
+                ff_put(p->out, "; only a branch that does not apply here declares it");
+                return;
+            }
+            ff_nearest_offer(&nearest, ff_value_text(&name->key));
+            ff_options_add_value(&allowed, &name->key, part > 0 ? allowed.shown_count : 0);
+        }
+    }
+    if (nearest.best.data && ff_member(object->via.value, nearest.best)) {
+        nearest.best = FF_NO_TEXT;
+    }
+    if (ff_put_suggestion(p, &nearest)) {
+        return;
+    }
+    const ff_object_rules *rules = object->via.node->object;
+    uint32_t patterns = rules ? FF_MIN(rules->pattern_count, MOST_ALLOWED) : 0;
+    if (allowed.shown_count > 0) {
+        ff_put(p->out, "; expected ");
+        ff_put_options(p, &allowed);
+    } else if (patterns == 0) {
+        ff_put(p->out, is_wide ? "" : "; the object must be empty");
+    }
+    for (uint32_t i = 0; i < patterns; i++) {
+        const char *start =
+            allowed.shown_count > 0 ? ", or a name that matches " : "; a name must match ";
+        ff_put(p->out, i == 0 ? start : " or ");
+        put_pattern(p, rules->patterns[i].source);
+    }
+}
+
+void ff_word_forbidden(ff_phrasing *p, const ff_frame *frame, const ff_frame *parent) {
+    const ff_application *via = &frame->via;
+    bool is_unevaluated = via->keyword == FF_KEYWORD_UNEVALUATED_PROPERTIES;
+    if (via->keyword == FF_KEYWORD_ADDITIONAL_PROPERTIES || is_unevaluated) {
+        ff_put(p->out, "unknown ");
+        ff_put(p->out, ff_member_noun(p, parent->level, 1));
+        ff_put_quoted(p, via->key);
+        put_allowed_names(p, parent, via->key, is_unevaluated);
+    } else if (via->key || via->keyword == FF_KEYWORD_DEPENDENT_SCHEMAS ||
+               via->keyword == FF_KEYWORD_DEPENDENCIES) {
+        ff_put(p->out, ff_member_noun(p, parent->level, 1));
+        ff_put_quoted(p, via->key ? via->key : via->name);
+        ff_put(p->out, " is not allowed");
+    } else {
+        ff_put_must(p, frame);
+        ff_put(p->out, "not be present");
+        if (via->position != FF_NO_INDEX && via->index == FF_NO_INDEX &&
+            via->keyword != FF_KEYWORD_UNEVALUATED_ITEMS) {
+            ff_put(p->out, ": the array takes at most ");
+            ff_put_counted(p->out, parent->via.node->array->prefix_count, "item", "items");
+        } else {
+            ff_put(p->out, ": the schema allows no value here");
+        }
+        ff_put(p->out, ", got ");
+        ff_put_quoted(p, via->value);
+    }
+}

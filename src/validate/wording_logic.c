@@ -1,0 +1,261 @@
+/* Messages about unions, negations and conditions. */
+#include "validate/wording.h"
+
+enum {
+    MOST_REASONS = 3
+};
+
+static void put_got(const ff_phrasing *p, const ff_value *value) {
+    ff_put(p->out, ", got ");
+    ff_put_quoted(p, value);
+}
+
+void ff_word_mismatch(ff_phrasing *p, const ff_frame *frame) {
+    ff_put_must(p, frame);
+    ff_put(p->out, "match the schema");
+    put_got(p, frame->via.value);
+}
+
+/* The value of `keyword`, if that is all that the node asserts besides a type. */
+static const ff_value *sole_rule(const ff_node *node, ff_keyword keyword) {
+    const ff_value *rule = NULL;
+    if (!ff_is(node->source, FF_OBJECTS)) {
+        return NULL;
+    }
+    FF_EACH_MEMBER(key, node->source) {
+        ff_keyword other = ff_keyword_of(key);
+        if (other == keyword) {
+            rule = key + 1;
+        } else if (other != FF_KEYWORD_TYPE && other != FF_KEYWORD_UNKNOWN &&
+                   other != FF_KEYWORD_COMMENT &&
+                   ff_keywords[other].vocabulary != FF_VOCABULARY_META_DATA) {
+            return NULL;
+        }
+    }
+    return rule;
+}
+
+/* The names that a node requires, if it asks for nothing else. */
+static const ff_value *bare_requirement(const ff_node *node) {
+    const ff_value *names = sole_rule(node->shortcut, FF_KEYWORD_REQUIRED);
+    bool is_short = ff_is(names, FF_ARRAYS) && ff_after(names) - names <= FF_MOST_SHOWN;
+    return is_short && ff_count(names) > 0 ? names : NULL;
+}
+
+static void put_names(const ff_phrasing *p, const ff_value *names) {
+    size_t count = ff_count(names);
+    size_t index = 0;
+    FF_EACH_ITEM(name, names) {
+        ff_put_separator(p->out, index++, count, " and ");
+        ff_put_quoted(p, name);
+    }
+}
+
+/* Of a negated `anyOf`, the branch that the value fits. */
+static const ff_node *narrow_negated(const ff_frame *frame, ff_evaluator *evaluator,
+                                     const ff_node *negated) {
+    const ff_step *step = sole_rule(negated, FF_KEYWORD_ANY_OF) ? negated->steps : NULL;
+    for (uint32_t i = 0; step && i < step->count; i++) {
+        if (ff_evaluate(evaluator, step->branches[i], frame->via.value, frame->list.scope) ==
+            FF_PASSES) {
+            return step->branches[i]->shortcut;
+        }
+    }
+    return negated;
+}
+
+void ff_word_negation(ff_phrasing *p, const ff_frame *frame, ff_evaluator *evaluator,
+                      const ff_node *negated) {
+    const ff_value *value = frame->via.value;
+    negated = narrow_negated(frame, evaluator, negated->shortcut);
+    const ff_value *names = ff_is(value, FF_OBJECTS) ? bare_requirement(negated) : NULL;
+    ff_put_must(p, frame);
+    if (names) {
+        bool is_one = ff_count(names) == 1;
+        ff_put(p->out, is_one ? "not have the property " : "not have the properties ");
+        put_names(p, names);
+        ff_put(p->out, is_one ? "" : " together");
+        return;
+    }
+    if (negated->choices) {
+        ff_options options;
+        ff_options_start(&options, NULL);
+        ff_options_add_choices(p, &options, negated->choices);
+        ff_put(p->out, "not be ");
+        ff_put_options(p, &options);
+        if (negated->choices->count == 1) {
+            return;
+        }
+    } else if (negated->passes == FF_ALL_KINDS) {
+        ff_put(p->out, "not be present: the schema allows no value here");
+    } else if (sole_rule(negated, FF_KEYWORD_TYPE)) {
+        ff_put(p->out, "not be ");
+        ff_put_kinds(p->out, negated->types);
+    } else if (sole_rule(negated, FF_KEYWORD_PATTERN) && ff_is(value, FF_STRINGS)) {
+        ff_put(p->out, "not ");
+        ff_put_demand(p, &(ff_fault){.keyword = FF_KEYWORD_PATTERN, .node = negated});
+    } else {
+        ff_put(p->out, "not match the schema ");
+        ff_put_quoted(p, negated->source);
+    }
+    put_got(p, value);
+}
+
+/* By its title, the end of its reference, or its text. */
+static void put_branch(const ff_phrasing *p, const ff_step *step, uint32_t index) {
+    const ff_node *branch = step->branches[index];
+    const ff_value *title = ff_get(branch->source, "title");
+    const ff_value *reference = ff_get(branch->source, "$ref");
+    ff_put_unsigned(p->out, index);
+    ff_put(p->out, " (");
+    ff_put_quoted(p, title ? title : reference ? reference : branch->source);
+    ff_put_char(p->out, ')');
+}
+
+void ff_word_overlap(ff_phrasing *p, const ff_frame *frame, const ff_step *step,
+                     const uint32_t passing[2]) {
+    const ff_value *first = bare_requirement(step->branches[passing[0]]);
+    const ff_value *second = bare_requirement(step->branches[passing[1]]);
+    ff_put_must(p, frame);
+    if (first && second && ff_is(frame->via.value, FF_OBJECTS)) {
+        ff_put(p->out, "have either ");
+        put_names(p, first);
+        ff_put(p->out, " or ");
+        put_names(p, second);
+        ff_put(p->out, ", not both");
+        return;
+    }
+    ff_put(p->out, "match exactly one alternative, but ");
+    ff_put_quoted(p, frame->via.value);
+    ff_put(p->out, " matches both ");
+    put_branch(p, step, passing[0]);
+    ff_put(p->out, " and ");
+    put_branch(p, step, passing[1]);
+}
+
+static void word_tag(ff_phrasing *p, const ff_frame *frame, const ff_step *step,
+                     const ff_meant *meant) {
+    bool is_missing = meant->evidence == FF_MISSING_TAG;
+    ff_options options;
+    ff_options_start(&options, is_missing ? NULL : meant->tag + 1);
+    for (uint32_t i = 0; i < step->count; i++) {
+        if (ff_is(frame->via.value, step->branches[i]->accepts)) {
+            ff_outline outline;
+            ff_outline_of(&outline, step->branches[i]);
+            ff_options_add_node(p, &options, ff_outline_property(&outline, meant->tag));
+        }
+    }
+    if (is_missing) {
+        ff_put(p->out, "missing required ");
+        ff_put(p->out, ff_member_noun(p, frame->level, 1));
+        ff_put_quoted(p, meant->tag);
+        ff_put(p->out, " (");
+        ff_put_options(p, &options);
+        ff_put_char(p->out, ')');
+        return;
+    }
+    ff_put_must(p, &(ff_frame){.level = frame->level + 1});
+    ff_put(p->out, "be ");
+    ff_put_options(p, &options);
+    put_got(p, meant->tag + 1);
+    ff_put_suggestion(p, &options.nearest);
+}
+
+/* Words a union that takes no value of this kind, or only listed ones. */
+static bool word_options(ff_phrasing *p, const ff_frame *frame, const ff_step *step,
+                         const ff_meant *meant) {
+    const ff_value *value = frame->via.value;
+    ff_options options;
+    ff_options_start(&options, value);
+    size_t others = 0;
+    for (uint32_t i = 0; i < step->count; i++) {
+        ff_options_add_node(p, &options, step->branches[i]);
+        others += i != meant->branch && step->branches[i]->accepts != FF_NULLS;
+    }
+    options.kinds &= frame->via.node->types;
+    bool is_empty = options.kinds == 0 && options.shown_count == 0;
+    if (is_empty || ff_is(value, options.kinds) || (meant->evidence == FF_BY_TYPE && others == 0)) {
+        return false;
+    }
+    ff_put_must(p, frame);
+    ff_put(p->out, "be ");
+    ff_put_options(p, &options);
+    ff_put(p->out, ", got ");
+    (meant->evidence == FF_NO_BRANCH ? ff_put_typed : ff_put_quoted)(p, value);
+    ff_put_suggestion(p, &options.nearest);
+    return true;
+}
+
+static bool word_alternatives(ff_phrasing *p, const ff_frame *frame, const ff_meant *meant) {
+    ff_buffer *out = p->out;
+    size_t start = out->length;
+    ff_put_must(p, frame);
+    size_t first = out->length;
+    size_t distinct = 0;
+    for (size_t i = 0; i < meant->alternative_count; i++) {
+        size_t before = out->length;
+        ff_put(out, i > 0 ? ", or " : "");
+        size_t demand = out->length;
+        ff_put_demand(p, &meant->alternatives[i]);
+        bool is_repeat = !out->failed && ff_text_find((ff_text){out->data + first, before - first},
+                                                      (ff_text){out->data + demand,
+                                                                out->length - demand}) != SIZE_MAX;
+        out->length = is_repeat ? before : out->length;
+        distinct += !is_repeat;
+    }
+    if (distinct < 2) {
+        out->length = start;
+        return false;
+    }
+    put_got(p, frame->via.value);
+    return true;
+}
+
+bool ff_word_union(ff_phrasing *p, const ff_frame *frame, const ff_step *step,
+                   const ff_meant *meant) {
+    if (meant->tag) {
+        word_tag(p, frame, step, meant);
+        return true;
+    }
+    if ((meant->evidence == FF_NO_BRANCH || !ff_is(frame->via.value, FF_CONTAINERS)) &&
+        word_options(p, frame, step, meant)) {
+        return true;
+    }
+    return meant->alternative_count > 1 && word_alternatives(p, frame, meant);
+}
+
+static void put_reason(ff_phrasing *p, const ff_value *object, const ff_name *name) {
+    const ff_value *member = ff_member(object, ff_value_text(&name->key));
+    ff_put_quoted(p, &name->key);
+    ff_put(p->out, " is ");
+    if (member && name->schema) {
+        ff_put_quoted(p, member);
+    } else {
+        ff_put(p->out, member ? "present" : "absent");
+    }
+}
+
+void ff_word_condition(ff_phrasing *p, const ff_frame *frame) {
+    const ff_application *via = &frame->via;
+    if (via->step->operation == FF_DEPENDENT) {
+        if (via->node->types != 0) {
+            ff_put(p->out, " (since ");
+            ff_put_quoted(p, via->name);
+            ff_put(p->out, " is present)");
+        }
+        return;
+    }
+    const ff_node *condition = via->step->branches[0]->shortcut;
+    const ff_names *names = condition->object ? &condition->object->names : NULL;
+    if (!names || names->count == 0 || names->count > MOST_REASONS || condition->steps ||
+        !ff_is(via->value, FF_OBJECTS) ||
+        !ff_spend_on_hints(p, (size_t)(ff_after(via->value) - via->value))) {
+        return;
+    }
+    ff_put(p->out, " (since ");
+    for (uint32_t i = 0; i < names->count; i++) {
+        ff_put_separator(p->out, i, names->count, " and ");
+        put_reason(p, via->value, &names->entries[i]);
+    }
+    ff_put_char(p->out, ')');
+}
