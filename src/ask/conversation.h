@@ -1,0 +1,56 @@
+/* What is said to a model, in no provider's form. */
+#ifndef FF_ASK_CONVERSATION_H
+#define FF_ASK_CONVERSATION_H
+
+#include <formfit/ask.h>
+
+#include "base/context.h"
+
+/* One of the three is set. */
+typedef struct ff_part {
+    ff_text text;
+    ff_text verbatim; /* JSON in the provider's own form */
+    const formfit_attachment *attachment;
+} ff_part;
+
+typedef struct ff_turn {
+    ff_text role;
+    const ff_part *parts;
+    size_t part_count;
+    ff_text verbatim; /* In place of the parts: messages in the provider's form, with commas */
+} ff_turn;
+
+/* A copy may be added to without changing the original, but only one copy at a time. */
+typedef struct ff_conversation {
+    ff_turn system;
+    ff_turn *turns;
+    size_t turn_count;
+    size_t turn_capacity;
+} ff_conversation;
+
+/* Builds it in `arena` from the system text, messages, prompt and attachments of `options`. With
+ * `gather_system`, system messages join the system text wherever they stand. */
+formfit_status ff_conversation_read(formfit_context *context, ff_arena *arena,
+                                    ff_conversation *conversation,
+                                    const formfit_ask_options *options, bool gather_system);
+
+/* These keep no copy of the text, and return false when memory runs out. */
+bool ff_turn_add(ff_arena *arena, ff_turn *turn, ff_part part);
+bool ff_conversation_add(ff_arena *arena, ff_conversation *conversation, ff_turn turn);
+bool ff_conversation_say(ff_arena *arena, ff_conversation *conversation, const char *role,
+                         ff_text text);
+
+/* Adds to the last turn if it is the user's, since some models insist that turns alternate. */
+bool ff_conversation_extend(ff_arena *arena, ff_conversation *conversation, ff_part part);
+
+bool ff_turn_is_text(const ff_turn *turn);
+
+/* Writes one JSON string for a turn that is all text, with a blank line between its parts. */
+void ff_write_turn_text(ff_buffer *out, const ff_turn *turn);
+
+/* The whole conversation as plain text. */
+void ff_put_transcript(ff_buffer *out, const ff_conversation *conversation);
+
+bool ff_is_blank(ff_text text);
+
+#endif

@@ -1,0 +1,164 @@
+/* OpenAI Responses. */
+#include "ask/wire/wire.h"
+
+static void put_path(ff_buffer *url, const ff_query *query) {
+    (void)query;
+    ff_put_path_once(url, "/responses");
+}
+
+static void write_part(ff_buffer *out, const ff_turn *turn, const ff_part *part) {
+    if (!part->attachment) {
+        bool own = ff_text_is(turn->role, "assistant");
+        ff_write_shape(out, "{'type':$,'text':$}", ff_text_of(own ? "output_text" : "input_text"),
+                       part->text);
+        return;
+    }
+    if (ff_is_image(part->attachment)) {
+        ff_write_shape(out, "{'type':'input_image','detail':'auto','image_url':");
+    } else {
+        ff_write_shape(out, "{'type':'input_file','filename':$,'file_data':",
+                       ff_document_name(part->attachment));
+    }
+    ff_write_data_url(out, part->attachment);
+    ff_put_char(out, '}');
+}
+
+static void write_body(ff_buffer *out, const ff_query *query) {
+    ff_write_usual_members(out, query);
+    const ff_turn *system = &query->conversation->system;
+    bool as_instructions = system->part_count > 0 && ff_turn_is_text(system);
+    if (as_instructions) {
+        ff_write_shape(out, "'instructions':");
+        ff_write_turn_text(out, system);
+        ff_put_char(out, ',');
+    }
+    ff_write_shape(out, "'store':false,'input':");
+    ff_write_messages(out, query->conversation, !as_instructions, write_part);
+    if (query->mode == FORMFIT_MODE_NATIVE) {
+        ff_write_shape(
+            out, ",'text':{'format':{'type':'json_schema','name':'result','strict':true,'schema':@}}",
+            query->schema);
+    } else if (query->mode == FORMFIT_MODE_TOOL) {
+        ff_write_shape(out,
+                       ",'tools':[{'type':'function','name':'" FF_TOOL_NAME "','description':$,"
+                       "'strict':true,'parameters':@}],'parallel_tool_calls':false,"
+                       "'tool_choice':{'type':'function','name':'" FF_TOOL_NAME "'}",
+                       FF_TEXT(FF_TOOL_DESCRIPTION), query->schema);
+    }
+}
+
+static bool write_follow_up(ff_buffer *out, const ff_follow_up *follow_up) {
+    const ff_tool_call *call = follow_up->call;
+    const ff_reply *reply = follow_up->reply;
+    /* Reasoning may only go back together with the item that followed it. */
+    if (call ? call->id.length == 0 : !reply->text_kept) {
+        return false;
+    }
+    ff_put_text(out, ff_held(&reply->kept));
+    ff_write_comma(out);
+    if (call) {
+        ff_write_shape(out,
+                       "{'type':'function_call','call_id':$,'name':'" FF_TOOL_NAME "',"
+                       "'arguments':$},{'type':'function_call_output','call_id':$,'output':$}",
+                       ff_held(&call->id), follow_up->content, ff_held(&call->id),
+                       follow_up->feedback);
+    } else {
+        ff_write_shape(out, "{'role':'user','content':$}", follow_up->feedback);
+    }
+    return true;
+}
+
+static bool has_type(const ff_value *item, const char *type) {
+    return ff_string_is(ff_get(item, "type"), type);
+}
+
+/* The server stores nothing, so reasoning can go back only if it came encrypted. */
+static void keep_item(ff_reply *reply, const ff_value *item) {
+    bool follows_reasoning = has_type(item, "message") && reply->kept.length > 0;
+    if (follows_reasoning || ff_is(ff_get(item, "encrypted_content"), FF_STRINGS)) {
+        ff_write_comma(&reply->kept);
+        ff_write_value(&reply->kept, item);
+        reply->text_kept = follows_reasoning;
+    }
+}
+
+static void read_item(ff_reply *reply, const ff_value *item, uint64_t index) {
+    if (has_type(item, "function_call")) {
+        ff_tool_call *call =
+            ff_reply_open_call(reply, index, ff_get(item, "call_id"), ff_get(item, "name"));
+        ff_put_piece(&call->arguments, ff_get(item, "arguments"));
+    } else if (has_type(item, "message")) {
+        FF_EACH_ITEM(part, ff_list_or_empty(ff_get(item, "content"))) {
+            ff_put_piece(&reply->text, has_type(part, "output_text") ? ff_get(part, "text") : NULL);
+            ff_put_piece(&reply->refusal, ff_get(part, "refusal"));
+        }
+    }
+}
+
+static ff_stop read_status(ff_reply *reply, const ff_value *response, ff_stop otherwise) {
+    static const ff_stop_name statuses[] = {
+        {"incomplete", FF_STOP_BROKEN},  {"failed", FF_STOP_BROKEN}, {"cancelled", FF_STOP_BROKEN},
+        {"in_progress", FF_STOP_BROKEN}, {"queued", FF_STOP_BROKEN}, {0},
+    };
+    static const ff_stop_name reasons[] = {
+        {"max_output_tokens", FF_STOP_LENGTH},
+        {"max_tokens", FF_STOP_LENGTH},
+        {"content_filter", FF_STOP_REFUSED},
+        {0},
+    };
+    ff_stop status = ff_read_stop(reply, ff_get(response, "status"), statuses);
+    ff_stop reason =
+        ff_read_stop(reply, ff_get(ff_get(response, "incomplete_details"), "reason"), reasons);
+    return reason > FF_STOP_DONE ? reason : FF_MAX(status, otherwise);
+}
+
+/* The last event repeats the whole response, which has the last word over the pieces. */
+static void read_response(ff_reply *reply, const ff_value *response, ff_stop otherwise) {
+    const ff_value *output = ff_get(response, "output");
+    if (ff_item(output, 0)) {
+        ff_reply_free(reply);
+        ff_reply_init(reply, reply->text.allocator);
+        uint64_t index = 0;
+        FF_EACH_ITEM(item, output) {
+            read_item(reply, item, index++);
+            keep_item(reply, item);
+        }
+    }
+    const ff_value *usage = ff_get(response, "usage");
+    reply->usage.input = ff_count_or(ff_get(usage, "input_tokens"), 0);
+    reply->usage.output = ff_count_or(ff_get(usage, "output_tokens"), 0);
+    reply->stop = read_status(reply, response, otherwise);
+    reply->closed = true;
+}
+
+static void read_event(ff_reply *reply, const ff_value *event) {
+    const ff_value *delta = ff_get(event, "delta");
+    uint64_t index = ff_count_or(ff_get(event, "output_index"), 0);
+    if (has_type(event, "response.output_text.delta")) {
+        ff_put_piece(&reply->text, delta);
+    } else if (has_type(event, "response.refusal.delta")) {
+        ff_put_piece(&reply->refusal, delta);
+    } else if (has_type(event, "response.function_call_arguments.delta")) {
+        ff_tool_call *call = ff_reply_call_at(reply, index);
+        ff_put_piece(&(call ? call : ff_reply_open_call(reply, index, NULL, NULL))->arguments,
+                     delta);
+    } else if (has_type(event, "response.output_item.added")) {
+        read_item(reply, ff_get(event, "item"), index);
+    } else if (has_type(event, "response.output_item.done")) {
+        keep_item(reply, ff_get(event, "item"));
+    } else if (has_type(event, "response.completed")) {
+        read_response(reply, ff_get(event, "response"), FF_STOP_DONE);
+    } else if (has_type(event, "response.incomplete") || has_type(event, "response.failed")) {
+        read_response(reply, ff_get(event, "response"), FF_STOP_BROKEN);
+    } else if (ff_is(ff_get(event, "output"), FF_ARRAYS)) {
+        read_response(reply, event, FF_STOP_DONE);
+    }
+}
+
+const ff_wire ff_wire_responses = {
+    .has_system_role = true,
+    .put_path = put_path,
+    .write_body = write_body,
+    .write_follow_up = write_follow_up,
+    .read = read_event,
+};
