@@ -76,9 +76,19 @@ struct cli_call {
     cli_setting *settings;
     size_t setting_count;
     bool json;
+    bool findings;            /* Errors go to standard output: at first, as the command has it. */
     formfit_options options;  /* The limits and the role, as the command line has them */
     formfit_context *context; /* Made with `options`, for the command's own thread */
 };
+
+/* The command's options in turn, the shared ones too: the one at `index`, or NULL past the last. */
+const cli_option *cli_option_at(const cli_command *command, size_t index);
+
+/* Takes the text up to the next `separator` off `*rest`. False when nothing is left. */
+bool cli_split(ff_text *rest, char separator, ff_text *piece);
+
+/* The place of `value` among the option's choices, from 0, or -1. */
+int cli_find_choice(const cli_option *option, const char *value);
 
 /* Options are named without their dashes. */
 bool cli_has(const cli_call *call, const char *name);

@@ -15,7 +15,7 @@ typedef struct cli_input {
     const char *name; /* The path as it was given */
     size_t line;      /* Where it starts, if its file holds several inputs; otherwise 0 */
     ff_text text;
-    ff_text source; /* The YAML that `text` was made from, or absent */
+    ff_text source; /* The YAML that `text` was made from, starting at `line`; or absent */
     const cli_mark *marks;
     size_t mark_count;
 } cli_input;
@@ -58,6 +58,14 @@ size_t cli_size_limit(const formfit_context *context, cli_content content);
 /* Leaves in the context a failure of the program's own, in place of the last result. */
 formfit_status cli_fail(formfit_context *context, formfit_status status, const char *format, ...)
     FF_PRINTF(3, 4);
+
+size_t cli_count_lines(ff_text text); /* Its line feeds */
+
+/* The text without its UTF-8 byte-order mark, if it has one. */
+ff_text cli_skip_mark(ff_text text);
+
+/* FORMFIT_MALFORMED, with the cause in the context, if a file that starts so is UTF-16. */
+formfit_status cli_check_encoding(formfit_context *context, ff_text start);
 
 bool cli_is_standard_input(const char *path);
 bool cli_names_yaml(const char *path);

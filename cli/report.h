@@ -19,6 +19,10 @@ int cli_exit_status(formfit_status status);
  * `input` is the text that the result's offsets point into, or NULL. */
 int cli_report(const cli_call *call, formfit_context *context, const cli_input *input);
 
+/* The same, for a schema's failure in the call's own context, which stops the command and so is
+ * never one of its findings. */
+int cli_report_schema(const cli_call *call, const cli_input *input);
+
 /* Text on its way to standard output and standard error. */
 typedef struct cli_output {
     ff_buffer out;
@@ -30,7 +34,8 @@ cli_output cli_output_new(void);
 void cli_output_flush(cli_output *output);
 void cli_output_free(cli_output *output);
 
-/* As cli_report(), into `output`. Threads may call it at once. */
+/* As cli_report(), into `output`, and a record also says where the input came from. Threads may
+ * call it at once. */
 void cli_put_result(cli_output *output, const cli_call *call, formfit_context *context,
                     const cli_input *input);
 

@@ -9,17 +9,27 @@
 typedef struct cli_stream {
     int descriptor;
     bool terminal;
+    bool movable; /* A terminal whose line can be rewritten */
     bool colour;
 } cli_stream;
 
 /* Set once, by cli_streams_detect(), before any command runs. */
 extern cli_stream cli_stdout;
 extern cli_stream cli_stderr;
+extern bool cli_streams_joined; /* Both go to one place. */
 
 void cli_streams_detect(void);
 
 /* A failure to write to standard output ends the program, since results would be lost. */
 void cli_write(const cli_stream *stream, ff_text text);
+
+/* After a failed read or write: waits for the poll() event, and says whether to try again. */
+bool cli_should_retry(int descriptor, short event);
+
+/* When the program's own memory runs out, it says so and ends as `undecided`. */
+_Noreturn void cli_out_of_memory(void);
+void *cli_allocated(void *block);
+ff_text cli_text(ff_buffer *buffer);
 
 /* Writes the buffer out, and empties it. */
 void cli_drain(const cli_stream *stream, ff_buffer *buffer);
@@ -48,6 +58,8 @@ typedef enum cli_style {
 
 /* Does nothing unless the stream takes colour. */
 void cli_put_style(ff_buffer *out, const cli_stream *stream, cli_style style);
+
+/* Also escapes the text. */
 void cli_put_styled(ff_buffer *out, const cli_stream *stream, cli_style style, ff_text text);
 
 #endif

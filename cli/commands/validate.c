@@ -24,6 +24,8 @@ static int run(cli_call *call) {
     int exit_status = cli_schema_compile(call, &schema, call->operands[0]);
     if (exit_status == 0) {
         validation v = {schema.compiled, (formfit_output)cli_choice(call, "output", 0)};
+        /* Standard output then holds nothing but JSON. */
+        call->findings = !cli_has(call, "output");
         cli_job job = {.run = cli_has(call, "output") ? validate_for_output : validate, .user = &v};
         exit_status = cli_run_batch(call, call->operands + 1, call->operand_count - 1, &job);
     }

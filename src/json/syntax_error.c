@@ -2,7 +2,7 @@
 
 #include "json/writer.h"
 
-static bool looks_like_utf16(ff_text source) {
+bool ff_looks_like_utf16(ff_text source) {
     return ff_text_starts(source, "\xFF\xFE") || ff_text_starts(source, "\xFE\xFF") ||
            (source.length >= 2 && source.length % 2 == 0 && !source.data[0] != !source.data[1]);
 }
@@ -143,7 +143,7 @@ formfit_status ff_report_syntax(formfit_context *context, const ff_document *doc
     formfit_error error = {.offset = document->offset};
     ff_buffer *message = &context->buffer;
     ff_buffer_clear(message);
-    if (looks_like_utf16(source)) {
+    if (ff_looks_like_utf16(source)) {
         error.offset = 0;
         ff_put(message, "the text is UTF-16: save it as UTF-8, or convert it with iconv");
     } else {

@@ -1,0 +1,41 @@
+# The usual jobs, over CMake. docs/building.md has the options.
+BUILD ?= build
+PREFIX ?= /usr/local
+VENV ?= build-venv
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
+COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
+
+.PHONY: all demo test bench install clean
+
+all:
+	@$(CONFIGURE)
+	@$(COMPILE) --target formfit formfit_static formfit_shared
+
+demo:
+	@scripts/packages --install build
+	@$(CONFIGURE)
+	@$(COMPILE) --target formfit
+	@scripts/demo $(BUILD)/formfit
+
+test:
+	@scripts/packages --install build test
+	@scripts/python-tools $(VENV)
+	@$(CONFIGURE) -DFORMFIT_TESTS=ON
+	@$(COMPILE)
+	@scripts/c-tests $(BUILD)
+	FORMFIT=$(BUILD)/formfit PYTHONPATH=$(abspath $(BUILD))/python $(VENV)/bin/python -m pytest
+
+bench:
+	@scripts/packages --install build bench
+	python3 -m bench --build $(BUILD) $(if $(ONLY),--only "$(ONLY)") $(if $(SETS),--sets "$(SETS)") \
+	  $(if $(DATA),--data "$(DATA)") $(if $(SHARED),--shared "$(SHARED)") \
+	  $(if $(ROUNDS),--rounds "$(ROUNDS)") $(if $(REPORT),--report "$(REPORT)")
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf $(BUILD) $(VENV)
