@@ -91,7 +91,8 @@ typedef enum formfit_output {
     FORMFIT_OUTPUT_DETAILED
 } formfit_output;
 
-/* As formfit_validate(). For a valid or invalid instance, the result's `value` is the output. */
+/* As formfit_validate(). For a valid or invalid instance, the result's `value` is the output. With
+ * FORMFIT_OUTPUT_FLAG no errors are worded. */
 FORMFIT_API formfit_status formfit_validate_output(formfit_context *context,
                                                    const formfit_schema *schema, const char *text,
                                                    size_t length, formfit_output output);

@@ -8,6 +8,7 @@
 /* A frame that outlives the walk. Its locations are the first bytes of those below it. */
 typedef struct ff_place {
     struct ff_place *parent;
+    struct ff_place *next_down; /* Scratch, for turning a path around */
     const ff_node *node;
     size_t keyword_length;
     size_t instance_length;

@@ -1,0 +1,144 @@
+#include "schema/inputs.h"
+
+#include "schema/compile.h"
+#include "schema/keywords.h"
+#include "json/writer.h"
+
+typedef struct name_list {
+    ff_map seen;
+    ff_input *first;
+    ff_input **end;
+} name_list;
+
+typedef struct waiting {
+    const ff_node *node;
+    struct waiting *next;
+} waiting;
+
+/* The search is breadth first, so that the first declaration found is the nearest. */
+typedef struct search {
+    ff_arena *arena;
+    name_list required;
+    name_list properties;
+    ff_map visited;
+    waiting **queue_end;
+    bool failed;
+} search;
+
+bool ff_is_bare_reference(const ff_node *node) {
+    return ff_dialect_in(node->resource->dialect, FF_UP_TO_DRAFT7) &&
+           ff_is(ff_get(node->source, "$ref"), FF_STRINGS);
+}
+
+static void add_name(search *s, name_list *list, const ff_value *name) {
+    void **slot = ff_map_slot(&list->seen, ff_value_text(name));
+    if (slot && *slot) {
+        return;
+    }
+    ff_input *input = slot ? FF_NEW(s->arena, ff_input) : NULL;
+    s->failed |= !input;
+    if (input) {
+        input->name = name;
+        *slot = *list->end = input;
+        list->end = &input->next;
+    }
+}
+
+static void enqueue(search *s, const ff_node *node) {
+    void **slot = ff_map_slot_address(&s->visited, node);
+    if (slot && *slot) {
+        return;
+    }
+    waiting *entry = slot ? FF_NEW(s->arena, waiting) : NULL;
+    s->failed |= !entry;
+    if (entry) {
+        entry->node = node;
+        *slot = *s->queue_end = entry;
+        s->queue_end = &entry->next;
+    }
+}
+
+static void enqueue_steps(search *s, const ff_node *node, ff_operation operation) {
+    for (const ff_step *step = node->steps; step; step = step->next) {
+        for (uint32_t i = 0; step->operation == operation && i < step->count; i++) {
+            if (step->branches[i]) {
+                enqueue(s, step->branches[i]);
+            }
+        }
+    }
+}
+
+/* From the source, so that one bad entry does not take the others with it. */
+static const ff_value *keyword_value(const ff_node *node, ff_keyword keyword, ff_kinds kinds) {
+    const ff_value *value = ff_get(node->source, ff_keywords[keyword].name);
+    bool is_enabled = node->resource->vocabularies & ff_keywords[keyword].vocabulary;
+    return is_enabled && ff_is(value, kinds) && !ff_is_bare_reference(node) ? value : NULL;
+}
+
+static void read_node(search *s, const ff_node *node) {
+    const ff_value *required = keyword_value(node, FF_KEYWORD_REQUIRED, FF_ARRAYS);
+    if (required) {
+        FF_EACH_ITEM(name, required) {
+            if (ff_is(name, FF_STRINGS)) {
+                add_name(s, &s->required, name);
+            }
+        }
+    }
+    const ff_value *properties = keyword_value(node, FF_KEYWORD_PROPERTIES, FF_OBJECTS);
+    if (properties) {
+        FF_EACH_MEMBER(key, properties) {
+            add_name(s, &s->properties, key);
+        }
+    }
+    enqueue_steps(s, node, FF_ALL_OF);
+    enqueue_steps(s, node, FF_REF);
+}
+
+bool ff_find_inputs(ff_inputs *inputs, const ff_node *root, ff_arena *arena) {
+    waiting *queue = NULL;
+    search s = {
+        .arena = arena,
+        .required = {.seen.arena = arena, .end = &s.required.first},
+        .properties = {.seen.arena = arena, .end = &s.properties.first},
+        .visited.arena = arena,
+        .queue_end = &queue,
+    };
+    enqueue(&s, root);
+    for (const waiting *next = queue; next && !s.failed; next = next->next) {
+        read_node(&s, next->node);
+    }
+    *inputs = (ff_inputs){s.required.first, s.properties.first};
+    return !s.failed;
+}
+
+static void write_inputs(ff_buffer *out, const ff_inputs *inputs) {
+    ff_put(out, "{\"required\":[");
+    for (const ff_input *input = inputs->required; input; input = input->next) {
+        ff_write_comma(out);
+        ff_write_value(out, input->name);
+    }
+    ff_put(out, "],\"properties\":{");
+    for (const ff_input *input = inputs->properties; input; input = input->next) {
+        ff_write_key(out, ff_value_text(input->name));
+        ff_write_value(out, input->name + 1);
+    }
+    ff_put(out, "}}");
+}
+
+formfit_status formfit_inputs(formfit_context *context, const char *text, size_t length,
+                              const formfit_schema_options *options) {
+    ff_begin(context);
+    formfit_schema *schema = NULL;
+    formfit_status status =
+        ff_compile(context, &schema, (ff_text){text, length}, options, FF_COMPILE_SALVAGE);
+    ff_inputs inputs;
+    if (status == FORMFIT_VALID && ff_find_inputs(&inputs, schema->root, &context->arena)) {
+        ff_buffer_clear(&context->buffer);
+        write_inputs(&context->buffer, &inputs);
+        ff_set_value(context, ff_buffer_text(&context->buffer));
+    } else if (status == FORMFIT_VALID) {
+        status = FORMFIT_NO_MEMORY;
+    }
+    formfit_schema_free(schema);
+    return ff_finish(context, status);
+}

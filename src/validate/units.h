@@ -1,0 +1,33 @@
+/* The output units of the JSON Schema specification: errors or annotations, and where they arose.
+ */
+#ifndef FF_VALIDATE_UNITS_H
+#define FF_VALIDATE_UNITS_H
+
+#include "validate/trail.h"
+
+typedef struct ff_unit {
+    ff_place *place;
+    ff_text keyword_location;
+    ff_text instance_location;
+    ff_text content; /* An error's message, or an annotation's JSON */
+    struct ff_unit *next;
+} ff_unit;
+
+/* In the order of the walk, in the context's arena. Start it as `{.context = ...}`. */
+typedef struct ff_units {
+    formfit_context *context;
+    ff_unit *first;
+    ff_unit *last;
+} ff_units;
+
+/* The texts are not copied. */
+void ff_add_unit(ff_units *units, ff_unit unit);
+
+/* Appends the basic or the detailed format. */
+void ff_write_units(ff_buffer *out, const ff_units *units, bool is_valid, formfit_output output);
+
+/* Collects the annotations of `value`, which passes the schema. Any status but FORMFIT_VALID is for
+ * a limit, and has been reported. */
+formfit_status ff_annotate(ff_units *units, const formfit_schema *schema, const ff_value *value);
+
+#endif
