@@ -16,7 +16,7 @@ const formfit_schema *ff_reply_schema(formfit_context *context, const formfit_ad
 
 /* What formfit_restore() allows, and so what to give ff_stream_new(). */
 enum {
-    FF_FITS_RESTORE = FF_FITS_STANDARD | FF_FIT_OMITTED_NULL
+    FF_FITS_RESTORE = FF_FITS_STANDARD
 };
 
 /* As formfit_restore(): it sets the result's value. */
