@@ -78,6 +78,10 @@ const ff_format *ff_format_find(ff_text name, formfit_dialect dialect) {
     return NULL;
 }
 
+const ff_format *ff_format_at(size_t index) {
+    return index < FF_COUNT(formats) ? &formats[index] : NULL;
+}
+
 ff_match ff_format_check(const ff_format *format, ff_text subject, ff_matcher *matcher,
                          int64_t *steps) {
     *steps -= STEPS_PER_CHECK + (int64_t)(subject.length / BYTES_PER_STEP);

@@ -1,0 +1,87 @@
+/* Says whether a schema is usable, and warns of slips in it. */
+#include "schema/compile.h"
+#include "validate/check/checker.h"
+#include "json/pointer.h"
+
+void ff_warn(ff_checker *checker, const char *kind, const ff_value *culprit) {
+    formfit_context *context = checker->phrasing.context;
+    if (checker->warnings_left == 0) {
+        ff_buffer_clear(&context->buffer);
+        return;
+    }
+    formfit_note note = {.kind = kind, .offset = FORMFIT_NO_OFFSET};
+    ff_buffer location = {.allocator = &context->allocator};
+    if (--checker->warnings_left == 0) {
+        note.kind = "more_warnings";
+        note.message = FF_TEXT("further warnings are left out");
+    } else {
+        ff_put_pointer_to(&location, checker->document, culprit);
+        note.keyword_location = ff_buffer_text(&location);
+        note.message = ff_buffer_text(&context->buffer);
+        note.offset = checker->document_offset + (size_t)(culprit->text - checker->document->text) -
+                      (ff_kind_of(culprit) == FF_STRING);
+        context->out_of_memory |= !note.keyword_location.data || !note.message.data;
+    }
+    ff_add_note(context, note);
+    ff_buffer_free(&location);
+    ff_buffer_clear(&context->buffer);
+}
+
+static int compare_notes(const formfit_note *a, const formfit_note *b) {
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+/* Into the order of the text. They are few, and nearly in order already. */
+static void sort_notes(formfit_note *notes, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        formfit_note note = notes[i];
+        size_t at = i;
+        for (; at > 0 && compare_notes(&notes[at - 1], &note) > 0; at--) {
+            notes[at] = notes[at - 1];
+        }
+        notes[at] = note;
+    }
+}
+
+static void add_warnings(formfit_context *context, const formfit_schema *schema, ff_text text,
+                         bool is_usable) {
+    ff_checker checker = {
+        .phrasing = ff_phrasing_start(context),
+        .evaluator =
+            is_usable ? ff_evaluator_start(context, schema, text.length, FF_TO_VALIDATE) : NULL,
+        .document = schema->root->resource->document,
+        /* Only a schema that is an object gets warnings. */
+        .document_offset = ff_text_find(text, FF_TEXT("{")),
+        .warnings_left = context->limits.errors + 1,
+    };
+    const ff_node *const *nodes = ff_compiled_nodes(context);
+    ff_buffer_clear(&context->buffer);
+    for (uint32_t i = 0; i < schema->node_count && checker.warnings_left > 0; i++) {
+        if (nodes[i]->resource->document == checker.document &&
+            ff_is(nodes[i]->source, FF_OBJECTS)) {
+            ff_check_keywords(&checker, nodes[i]);
+            ff_check_rules(&checker, nodes[i]);
+        }
+    }
+    sort_notes(context->notes, context->result.note_count);
+}
+
+formfit_status formfit_check(formfit_context *context, const char *text, size_t length,
+                             const formfit_schema_options *options) {
+    ff_begin(context);
+    ff_text source = {text, length};
+    formfit_schema *schema = NULL;
+    formfit_status status = ff_compile(context, &schema, source, options, FF_COMPILE_THOROUGH);
+    if (status == FORMFIT_BAD_SCHEMA) {
+        /* If even this fails, it only repeats what has been said. */
+        formfit_result before = context->result;
+        ff_compile(context, &schema, source, options, FF_COMPILE_SALVAGE);
+        context->result.error_count = before.error_count;
+        context->result.more_errors = before.more_errors;
+    }
+    if (schema && !context->out_of_memory) {
+        add_warnings(context, schema, source, status == FORMFIT_VALID);
+    }
+    formfit_schema_free(schema);
+    return ff_finish(context, status);
+}
