@@ -1,0 +1,230 @@
+/* Checks the arguments of a `tools/call`, and repairs or refuses it. */
+#include "mcp/guard.h"
+
+#include "adapt/adapt.h"
+#include "validate/validate.h"
+#include "json/equality.h"
+
+/* A list that is stale at once would otherwise be fetched for every call. For this long past its
+ * time it may still let a call through, but never change or refuse one. */
+#define GRACE_SECONDS 1.0
+
+typedef struct call {
+    const ff_value *message;
+    const ff_value *id; /* NULL in a notification */
+    const ff_value *params;
+    const ff_value *name;
+    const ff_value *given;     /* The arguments in the message, or NULL */
+    const ff_value *arguments; /* The same, safe to evaluate */
+    const ff_document *document;
+    ff_tool *tool;
+    bool replaced; /* The guard's `value` holds other arguments. */
+} call;
+
+static call call_of(const ff_value *message) {
+    const ff_value *params = ff_get(message, "params");
+    return (call){.message = message,
+                  .id = ff_get(message, "id"),
+                  .params = params,
+                  .name = ff_get(params, "name"),
+                  .given = ff_get(params, "arguments")};
+}
+
+static formfit_status read_arguments(formfit_guard *guard, call *c) {
+    ff_guard_begin(guard);
+    guard->context->role = FORMFIT_ROLE_INPUT;
+    c->arguments = ff_is(c->given, FF_NULLS) ? NULL : c->given;
+    return ff_value_to_judge(guard, &c->arguments, &c->document);
+}
+
+static unsigned allowed_fits(const formfit_guard *guard, const ff_tool *tool) {
+    unsigned nulls = guard->options.drop_nulls ? FF_FIT_DROP_NULL : 0;
+    if (guard->options.no_repair) {
+        return nulls;
+    }
+    /* With only names to go by, any other fit would be a guess. */
+    return tool->only_required ? FF_FIT_STRINGIFIED
+                               : (FF_FITS_STANDARD & ~FF_FIT_DROP_NULL) | nulls;
+}
+
+static bool passes_as_given(formfit_guard *guard, const call *c) {
+    const formfit_schema *schema = c->tool->input;
+    ff_evaluator *evaluator =
+        ff_evaluator_start(guard->context, schema, c->arguments->length, FF_TO_VALIDATE);
+    return evaluator && ff_evaluate(evaluator, schema->root, c->arguments, NULL) == FF_PASSES;
+}
+
+static formfit_status restore_with(formfit_guard *guard, const call *c, unsigned fits) {
+    ff_guard_begin(guard);
+    ff_buffer_clear(&guard->value);
+    return ff_restore_value(guard->context, c->tool->adapter, c->document, c->arguments, fits,
+                            FORMFIT_RESTORE_REPLY_LOCATIONS, &guard->value);
+}
+
+static bool differs_from_given(formfit_guard *guard, const call *c) {
+    ff_document *restored = ff_context_document(guard->context);
+    return !restored ||
+           ff_read(restored, ff_guard_text(guard, &guard->value), &guard->context->limits) !=
+               FF_SYNTAX_OK ||
+           ff_compare(restored->root, c->arguments, &guard->allocator) != FF_SAME;
+}
+
+/* The client was shown the adapted shape, so that reading comes first. A call in the server's own
+ * shape needs no repair either. */
+static formfit_status restore(formfit_guard *guard, call *c) {
+    formfit_status status = restore_with(guard, c, 0);
+    if (status == FORMFIT_INVALID) {
+        ff_guard_begin(guard);
+        if (passes_as_given(guard, c)) {
+            return FORMFIT_VALID;
+        }
+        status = restore_with(guard, c, allowed_fits(guard, c->tool) | FF_FIT_OMITTED_NULL);
+    }
+    c->replaced = status == FORMFIT_VALID && differs_from_given(guard, c);
+    return status;
+}
+
+static formfit_status judge(formfit_guard *guard, call *c) {
+    const ff_tool *tool = c->tool;
+    if (tool->adapter && formfit_adapter_reshapes(tool->adapter)) {
+        return restore(guard, c);
+    }
+    if (passes_as_given(guard, c)) {
+        return FORMFIT_VALID;
+    }
+    unsigned fits = allowed_fits(guard, tool);
+    if (fits == 0) {
+        return ff_validate_value(guard->context, tool->input, c->document, c->arguments,
+                                 FF_TO_VALIDATE);
+    }
+    ff_buffer_clear(&guard->value);
+    formfit_status status =
+        ff_fit(guard->context, tool->input, c->document, c->arguments, fits, &guard->value);
+    c->replaced = status == FORMFIT_VALID && guard->context->result.repair_count > 0;
+    return status;
+}
+
+bool ff_call_needs_listing(formfit_guard *guard, const ff_value *message) {
+    call c = call_of(message);
+    const ff_listed *listed = ff_find_tool(guard, c.name);
+    if (!listed || listed->epoch != guard->epoch) {
+        return ff_is(c.name, FF_STRINGS);
+    }
+    double overdue = listed->expires > 0 ? ff_now() - listed->expires : -1;
+    if (overdue < 0 || overdue > GRACE_SECONDS) {
+        return overdue > 0;
+    }
+    c.tool = listed->tool;
+    return c.tool->input && (read_arguments(guard, &c) != FORMFIT_VALID ||
+                             judge(guard, &c) != FORMFIT_VALID ||
+                             guard->context->result.repair_count > 0);
+}
+
+static ff_decision decision_on(const formfit_guard *guard, const call *c, const char *decision) {
+    return (ff_decision){"call", decision, .tool = ff_value_text(c->name),
+                         .id = ff_spelling(guard, c->id)};
+}
+
+static bool asks_for_task(const call *c) {
+    return ff_is(ff_get(c->params, "task"), FF_OBJECTS);
+}
+
+static ff_fate forward(formfit_guard *guard, const call *c) {
+    if (c->tool && c->tool->output) {
+        ff_await(guard, c->id, asks_for_task(c) ? FF_AWAITS_RESULT_OR_TASK : FF_AWAITS_RESULT,
+                 c->tool);
+    } else {
+        ff_await(guard, c->id, FF_AWAITS_NOTHING_TO_CHECK, NULL);
+    }
+    if (!c->replaced || guard->options.warn) {
+        return FF_PASS;
+    }
+    if (c->given) {
+        return ff_splice(guard, c->message, ff_spelling(guard, c->given),
+                         ff_guard_text(guard, &guard->value));
+    }
+    ff_buffer *member = &guard->wording;
+    ff_buffer_clear(member);
+    ff_put(member, "{\"arguments\":");
+    ff_put_text(member, ff_guard_text(guard, &guard->value));
+    ff_put_char(member, ',');
+    return ff_splice(guard, c->message, (ff_text){ff_spelling(guard, c->params).data, 1},
+                     ff_guard_text(guard, member));
+}
+
+static void answer_with_refusal(formfit_guard *guard, const call *c, formfit_status status) {
+    ff_buffer *out = &guard->answers;
+    ff_text text = ff_word_errors(
+        guard, "The tool ", ff_value_text(c->name),
+        status == FORMFIT_UNDECIDED
+            ? " was not called, because its arguments could not be checked:\n"
+            : " was not called, because its arguments are invalid. Correct them and call it "
+              "again:\n");
+    ff_put_result_start(out, ff_spelling(guard, c->id));
+    if (ff_modern_meta(c->message)) {
+        ff_put(out, "\"resultType\":\"complete\"");
+    } else if (asks_for_task(c)) {
+        ff_put_refused_task(guard, out, text);
+    }
+    ff_put_tool_error(out, text);
+    ff_put(out, "}}");
+}
+
+static ff_fate refuse(formfit_guard *guard, const call *c, formfit_status status) {
+    if (c->id && !guard->options.warn) {
+        answer_with_refusal(guard, c, status);
+    }
+    ff_decision decision = decision_on(guard, c, "refused");
+    decision.summary = "refused a call";
+    decision.status = status;
+    decision.changes = true;
+    ff_report_decision(guard, decision);
+    return guard->options.warn ? forward(guard, c) : FF_STOPPED;
+}
+
+static ff_fate accept(formfit_guard *guard, const call *c) {
+    ff_decision decision = decision_on(guard, c, c->replaced ? "restored" : "passed");
+    if (!c->tool) {
+        decision.decision = "unchecked";
+        decision.summary = "the server does not list this tool, so the call is left to it";
+        decision.status = FORMFIT_UNDECIDED;
+    } else if (!c->tool->input || c->tool->only_required) {
+        decision.decision = c->replaced ? "repaired" : "unchecked";
+        decision.status = FORMFIT_BAD_SCHEMA;
+    }
+    if (c->replaced && guard->context->result.repair_count > 0) {
+        decision.decision = "repaired";
+        decision.summary = "repaired a call";
+        decision.changes = true;
+    }
+    ff_report_decision(guard, decision);
+    return forward(guard, c);
+}
+
+/* The tool, if what is known of it can be relied on. Sets `*status` if nothing can be. */
+static ff_tool *current_tool(formfit_guard *guard, const call *c, formfit_status *status) {
+    ff_listing *listing = &guard->listing;
+    const ff_listed *listed = ff_find_tool(guard, c->name);
+    if (listing->just_ended && listing->failure.length > 0 &&
+        (!listed || listed->epoch != guard->epoch ||
+         (listed->page < listing->first_page && listed->expires > 0 &&
+          listed->expires < ff_now()))) {
+        *status = ff_fail(guard->context, FORMFIT_UNDECIDED, "the tools could not be listed: %s",
+                          ff_guard_text(guard, &listing->failure).data);
+        return NULL;
+    }
+    return listed ? listed->tool : NULL;
+}
+
+ff_fate ff_guard_call(formfit_guard *guard, const ff_value *message) {
+    call c = call_of(message);
+    formfit_status status = read_arguments(guard, &c);
+    if (status == FORMFIT_VALID) {
+        c.tool = current_tool(guard, &c, &status);
+    }
+    if (c.tool && c.tool->input) {
+        status = judge(guard, &c);
+    }
+    guard->failed |= status == FORMFIT_NO_MEMORY;
+    return status == FORMFIT_VALID ? accept(guard, &c) : refuse(guard, &c, status);
+}

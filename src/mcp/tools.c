@@ -1,0 +1,248 @@
+/* The tools that the server has listed, with their compiled schemas. */
+#include "mcp/guard.h"
+
+#include "adapt/adapt.h"
+#include "schema/compile.h"
+#include "json/number.h"
+#include "json/writer.h"
+
+ff_tool *ff_tool_hold(ff_tool *tool) {
+    if (tool) {
+        tool->holders++;
+    }
+    return tool;
+}
+
+void ff_tool_drop(ff_tool *tool) {
+    if (tool && --tool->holders == 0) {
+        formfit_adapter_free(tool->adapter);
+        formfit_schema_free(tool->input);
+        formfit_schema_free(tool->output);
+        ff_release(tool->allocator, tool);
+    }
+}
+
+void ff_listed_release(ff_row *row) {
+    ff_tool_drop(((ff_listed *)row)->tool);
+}
+
+static size_t size_of(const ff_tool *tool) {
+    return sizeof *tool + tool->name.length + tool->input_source.length +
+           tool->output_source.length;
+}
+
+/* With no resources and no loader, a reference can reach nothing outside its schema. */
+static formfit_schema_options schema_options(const formfit_guard *guard) {
+    return (formfit_schema_options){.dialect = guard->options.dialect,
+                                    .formats = guard->options.formats};
+}
+
+static formfit_status compile(formfit_guard *guard, formfit_schema **schema, ff_text source) {
+    formfit_schema_options options = schema_options(guard);
+    ff_guard_begin(guard);
+    formfit_status status =
+        formfit_schema_compile(guard->context, schema, source.data, source.length, &options);
+    if (*schema && options.formats == FORMFIT_FORMATS_DEFAULT) {
+        /* Fitting and restoring must then assert just the formats that validating does. */
+        (*schema)->formats = FORMFIT_FORMATS_ANNOTATE;
+    }
+    return status;
+}
+
+static void report_schema(formfit_guard *guard, const ff_tool *tool, formfit_status status,
+                          const char *decision, const char *summary) {
+    ff_report_decision(guard, (ff_decision){"schema", decision, summary, .tool = tool->name,
+                                            .status = status, .quotes_no_value = true});
+}
+
+static void put_required_names(formfit_guard *guard, ff_buffer *out, const ff_value *inputs) {
+    const ff_value *required = ff_get(inputs, "required");
+    const ff_value *properties = ff_get(inputs, "properties");
+    ff_map defaults = {.arena = &guard->context->arena};
+    FF_EACH_MEMBER(key, properties) {
+        if (ff_get(key + 1, "default")) {
+            void **slot = ff_map_slot(&defaults, ff_value_text(key));
+            guard->failed |= !slot;
+            if (slot) {
+                *slot = out;
+            }
+        }
+    }
+    FF_EACH_ITEM(name, required) {
+        if (!ff_map_get(&defaults, ff_value_text(name))) {
+            ff_write_comma(out);
+            ff_write_value(out, name);
+        }
+    }
+}
+
+/* Stands in for an unusable schema, with the names that every call must have. */
+static void compile_required_names(formfit_guard *guard, ff_tool *tool) {
+    formfit_context *context = guard->context;
+    formfit_schema_options options = schema_options(guard);
+    ff_text source = tool->input_source;
+    tool->only_required = true;
+    const ff_value *inputs =
+        formfit_inputs(context, source.data, source.length, &options) == FORMFIT_VALID
+            ? ff_read_part(guard, context->result.value)
+            : NULL;
+    if (!inputs) {
+        return;
+    }
+    ff_buffer *out = &guard->value;
+    ff_buffer_clear(out);
+    ff_put(out, "{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\","
+                "\"type\":\"object\",\"required\":[");
+    put_required_names(guard, out, inputs);
+    ff_put(out, "]}");
+    compile(guard, &tool->input, ff_guard_text(guard, out));
+}
+
+static void compile_input(formfit_guard *guard, ff_tool *tool) {
+    formfit_status status = compile(guard, &tool->input, tool->input_source);
+    if (status != FORMFIT_VALID) {
+        report_schema(guard, tool, status, "unusable_input",
+                      "its inputSchema is unusable, so calls are checked only for required names");
+        compile_required_names(guard, tool);
+    } else if (guard->options.adapt) {
+        formfit_adapt_options options = {.target = guard->options.target, .as_tool = true};
+        status = formfit_adapt(guard->context, &tool->adapter, tool->input, &options);
+        if (status != FORMFIT_VALID) {
+            report_schema(guard, tool, status, "not_adapted",
+                          "its inputSchema cannot be adapted, and is listed as it is");
+        }
+    }
+}
+
+static void compile_output(formfit_guard *guard, ff_tool *tool) {
+    formfit_status status = compile(guard, &tool->output, tool->output_source);
+    if (status != FORMFIT_VALID) {
+        report_schema(guard, tool, status, "unusable_output",
+                      "its outputSchema is unusable, so results are not checked");
+    }
+}
+
+static ff_text copy_to(char **room, ff_text text) {
+    ff_text copy = {memcpy(*room, text.data, text.length), text.length};
+    *room += text.length;
+    return copy;
+}
+
+/* `sketch` has the three texts. */
+static ff_tool *new_tool(formfit_guard *guard, const ff_tool *sketch) {
+    ff_tool *tool = ff_allocate_zeroed(&guard->allocator, size_of(sketch));
+    if (!tool) {
+        return NULL;
+    }
+    char *room = (char *)(tool + 1);
+    tool->allocator = &guard->allocator;
+    tool->holders = 1;
+    tool->name = copy_to(&room, sketch->name);
+    tool->input_source = copy_to(&room, sketch->input_source);
+    tool->output_source = copy_to(&room, sketch->output_source);
+    if (tool->input_source.length > 0) {
+        compile_input(guard, tool);
+    }
+    if (tool->output_source.length > 0) {
+        compile_output(guard, tool);
+    }
+    return tool;
+}
+
+static ff_text schema_source(const formfit_guard *guard, const ff_value *definition,
+                             const char *name) {
+    const ff_value *schema = ff_get(definition, name);
+    return ff_is(schema, FF_ALL_KINDS & ~FF_NULLS) ? ff_spelling(guard, schema) : FF_TEXT("");
+}
+
+static void forget(formfit_guard *guard, ff_listed *listed) {
+    guard->tool_bytes -= size_of(listed->tool);
+    ff_table_remove(&guard->tools, &listed->row);
+}
+
+/* A definition that has not changed is not compiled, or complained of, a second time. */
+static bool learn(formfit_guard *guard, const ff_value *definition, ff_listed entry) {
+    const ff_value *name = ff_get(definition, "name");
+    if (!ff_is(name, FF_STRINGS)) {
+        return true;
+    }
+    ff_tool sketch = {.name = ff_value_text(name),
+                      .input_source = schema_source(guard, definition, "inputSchema"),
+                      .output_source = schema_source(guard, definition, "outputSchema")};
+    ff_listed *listed = ff_table_find(&guard->tools, sketch.name);
+    if (listed) {
+        bool same = ff_text_equal(listed->tool->input_source, sketch.input_source) &&
+                    ff_text_equal(listed->tool->output_source, sketch.output_source);
+        entry.tool = same ? ff_tool_hold(listed->tool) : NULL;
+        forget(guard, listed);
+    }
+    if (!entry.tool) {
+        if (guard->tool_bytes + size_of(&sketch) > guard->context->limits.reply_bytes) {
+            return false;
+        }
+        entry.tool = new_tool(guard, &sketch);
+    }
+    listed = entry.tool ? ff_table_add(&guard->tools, sketch.name, sizeof *listed) : NULL;
+    if (!listed) {
+        ff_tool_drop(entry.tool);
+        guard->failed = true;
+        return false;
+    }
+    entry.row = listed->row;
+    *listed = entry;
+    guard->tool_bytes += size_of(&sketch);
+    return ff_guard_sound(guard);
+}
+
+/* From 2026-07-28 on a change may go unannounced, so a list says how long it holds. */
+static double expiry_of(const ff_value *result) {
+    const ff_value *lifetime = ff_get(result, "ttlMs");
+    if (!lifetime && !ff_get(result, "resultType")) {
+        return 0;
+    }
+    int64_t milliseconds = 0;
+    if (ff_is(lifetime, FF_NUMBERS)) {
+        ff_number_to_int64(ff_value_text(lifetime), &milliseconds);
+    }
+    return ff_now() + (double)FF_MAX(milliseconds, 0) / 1000;
+}
+
+bool ff_learn_page(formfit_guard *guard, const ff_value *result, uint64_t epoch) {
+    const ff_value *definitions = ff_get(result, "tools");
+    ff_listed entry = {.epoch = epoch, .page = ++guard->pages, .expires = expiry_of(result)};
+    FF_EACH_ITEM(definition, definitions) {
+        if (!learn(guard, definition, entry)) {
+            /* This makes room for a later list, whose tools may be others. */
+            ff_forget_before(guard, entry.page);
+            return false;
+        }
+    }
+    return true;
+}
+
+void ff_forget_before(formfit_guard *guard, uint64_t page) {
+    while (guard->tools.oldest && ((ff_listed *)guard->tools.oldest)->page < page) {
+        forget(guard, (ff_listed *)guard->tools.oldest);
+    }
+}
+
+const ff_listed *ff_find_tool(const formfit_guard *guard, const ff_value *name) {
+    return ff_is(name, FF_STRINGS) ? ff_table_find(&guard->tools, ff_value_text(name)) : NULL;
+}
+
+ff_fate ff_adapt_page(formfit_guard *guard, const ff_value *reply) {
+    const ff_value *definitions = ff_get(ff_get(reply, "result"), "tools");
+    ff_text rest = ff_spelling(guard, reply);
+    FF_EACH_ITEM(definition, definitions) {
+        const ff_listed *listed = ff_find_tool(guard, ff_get(definition, "name"));
+        ff_text old = ff_spelling(guard, ff_get(definition, "inputSchema"));
+        if (listed && listed->tool->adapter && old.data) {
+            size_t start = (size_t)(old.data - rest.data);
+            ff_put_bytes(&guard->rewritten, rest.data, start);
+            ff_put_text(&guard->rewritten, formfit_adapter_schema(listed->tool->adapter));
+            rest = ff_text_from(rest, start + old.length);
+        }
+    }
+    ff_put_text(&guard->rewritten, rest);
+    return FF_REWRITTEN;
+}
