@@ -70,7 +70,8 @@ static int open_guard(cli_call *call, connection *c) {
         cli_has(call, "for") && formfit_target_parse(cli_value(call, "for"), &options.target);
     if (exit_status == 0 &&
         formfit_guard_new(call->context, &c->relay.guard, &options) != FORMFIT_VALID) {
-        return cli_usage_error(call, "%s", formfit_last_result(call->context)->errors->message.data);
+        return cli_usage_error(call, "%s",
+                               formfit_last_result(call->context)->errors->message.data);
     }
     return exit_status;
 }
@@ -138,7 +139,8 @@ static const cli_option options[] = {
     {"list-timeout", CLI_SECONDS, "SECONDS",
      .help = "How long a call may wait for the server to list its tools (default: 30)"},
     {"grace", CLI_SECONDS, "SECONDS",
-     .help = "How long a server gets to stop, before SIGTERM and again before SIGKILL (default: 2)"},
+     .help =
+         "How long a server gets to stop, before SIGTERM and again before SIGKILL (default: 2)"},
     {0},
 };
 
@@ -146,10 +148,11 @@ const cli_command cli_mcp = {
     .name = "mcp",
     .summary = "Run an MCP stdio server behind a guard",
     .usage = "-- SERVER [ARG...]",
-    .description = "Stands between an MCP client and SERVER. A tool's arguments are checked against "
-                   "its schema before the server sees them, and are repaired or refused. Its "
-                   "structured result is checked on the way back. All else passes untouched.\n"
-                   "The exit status is the server's.",
+    .description =
+        "Stands between an MCP client and SERVER. A tool's arguments are checked against "
+        "its schema before the server sees them, and are repaired or refused. Its "
+        "structured result is checked on the way back. All else passes untouched.\n"
+        "The exit status is the server's.",
     .examples = "formfit mcp -- npx -y @modelcontextprotocol/server-filesystem ~/notes\n"
                 "formfit mcp --for google --events guard.jsonl -- python3 server.py",
     .options = {options},

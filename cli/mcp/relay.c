@@ -143,8 +143,8 @@ static bool is_over(loop *l) {
     if (l->killed) {
         end_inlet(l, FORMFIT_SERVER);
     }
-    return l->inlets[FORMFIT_SERVER] < 0 &&
-           (mcp_backlog(&relay->outlets[FORMFIT_CLIENT]) == 0 || (l->killed && relay->server.interrupted));
+    return l->inlets[FORMFIT_SERVER] < 0 && (mcp_backlog(&relay->outlets[FORMFIT_CLIENT]) == 0 ||
+                                             (l->killed && relay->server.interrupted));
 }
 
 static int milliseconds_to_wait(const loop *l, formfit_guard_state state, double now) {
@@ -161,8 +161,8 @@ static void watch(const loop *l, formfit_guard_state state, struct pollfd *watch
         bool waits = mcp_backlog(outlet) > 0;
         /* With no events asked for, poll() still tells when the client has gone. */
         bool may_have_gone = side == FORMFIT_CLIENT && l->inlets[side] < 0;
-        watched[side] = (struct pollfd){is_held_back(l, side, state) ? -1 : l->inlets[side],
-                                        .events = POLLIN};
+        watched[side] =
+            (struct pollfd){is_held_back(l, side, state) ? -1 : l->inlets[side], .events = POLLIN};
         watched[OUTLETS + side] = (struct pollfd){waits || may_have_gone ? outlet->descriptor : -1,
                                                   .events = waits ? POLLOUT : 0};
     }

@@ -115,9 +115,9 @@ bool ff_call_needs_listing(formfit_guard *guard, const ff_value *message) {
         return overdue > 0;
     }
     c.tool = listed->tool;
-    return c.tool->input && (read_arguments(guard, &c) != FORMFIT_VALID ||
-                             judge(guard, &c) != FORMFIT_VALID ||
-                             guard->context->result.repair_count > 0);
+    return c.tool->input &&
+           (read_arguments(guard, &c) != FORMFIT_VALID || judge(guard, &c) != FORMFIT_VALID ||
+            guard->context->result.repair_count > 0);
 }
 
 static ff_decision decision_on(const formfit_guard *guard, const call *c, const char *decision) {

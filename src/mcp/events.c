@@ -56,8 +56,8 @@ static void put_finding(ff_buffer *out, size_t index, const char *kind, const fo
     if (where->instance_location.data || where->keyword_location.data) {
         ff_put(out, kind ? " at " : "at ");
         ff_put(out, where->instance_location.data ? "" : "#");
-        ff_put(out, where->instance_location.data && !where->instance_location.length ? "the root"
-                                                                                      : "");
+        ff_put(out,
+               where->instance_location.data && !where->instance_location.length ? "the root" : "");
         put_short(out, where->instance_location.data ? where->instance_location
                                                      : where->keyword_location);
     }

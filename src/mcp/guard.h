@@ -155,7 +155,8 @@ formfit_status ff_value_to_judge(formfit_guard *guard, const ff_value **value,
 void ff_relay_line(formfit_guard *guard, formfit_side to,
                    ff_fate (*handle)(formfit_guard *guard, const ff_value *message));
 
-/* Appends `message` to `rewritten`, with `replacement` in place of `old`, a part of its spelling. */
+/* Appends `message` to `rewritten`, with `replacement` in place of `old`, a part of its spelling.
+ */
 ff_fate ff_splice(formfit_guard *guard, const ff_value *message, ff_text old, ff_text replacement);
 
 /* Whether a parser could read `object` otherwise than the guard does: it repeats one of `names`, or
@@ -191,7 +192,7 @@ typedef struct ff_decision {
     ff_text tool;         /* Or absent */
     ff_text id;           /* JSON, or absent */
     formfit_status status;
-    bool changes; /* Under `warn`, the summary is of what would have been done. */
+    bool changes;         /* Under `warn`, the summary is of what would have been done. */
     bool quotes_no_value; /* The errors' messages may be shown. */
 } ff_decision;
 

@@ -124,10 +124,10 @@ void ff_replace_unread_reply(formfit_guard *guard, ff_text id, const ff_pending 
         ff_put_tool_error(out, word_mismatch(guard, request->tool, status));
         ff_put(out, "}}");
     } else {
-        ff_put_rpc_error(out, id, FF_RPC_INTERNAL_ERROR,
-                         ff_word_errors(guard,
-                                        "The server did answer, but formfit could not read it: ",
-                                        FF_NO_TEXT, ""));
+        ff_put_rpc_error(
+            out, id, FF_RPC_INTERNAL_ERROR,
+            ff_word_errors(
+                guard, "The server did answer, but formfit could not read it: ", FF_NO_TEXT, ""));
     }
     report(guard, id, request->tool, status);
 }
