@@ -20,8 +20,8 @@ static bool add_parts(ff_arena *arena, ff_turn *turn, const ff_part *added, size
     if (count == 0) {
         return true;
     }
-    ff_part *parts = copy_with_room(arena, turn->parts, turn->part_count * sizeof *parts,
-                                    count * sizeof *parts);
+    ff_part *parts =
+        copy_with_room(arena, turn->parts, turn->part_count * sizeof *parts, count * sizeof *parts);
     if (parts) {
         memcpy(parts + turn->part_count, added, count * sizeof *parts);
         turn->parts = parts;

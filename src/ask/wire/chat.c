@@ -52,8 +52,9 @@ static bool write_follow_up(ff_buffer *out, const ff_follow_up *follow_up) {
         return false;
     }
     const ff_reply *reply = follow_up->reply;
-    ff_write_shape(out, reply->text.length > 0 ? "{'role':'assistant','content':$"
-                                               : "{'role':'assistant','content':null",
+    ff_write_shape(out,
+                   reply->text.length > 0 ? "{'role':'assistant','content':$"
+                                          : "{'role':'assistant','content':null",
                    ff_held(&reply->text));
     if (reply->thought.length > 0) {
         ff_write_shape(out, ",'reasoning_content':$", ff_held(&reply->thought));

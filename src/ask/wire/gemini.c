@@ -19,7 +19,8 @@ static void put_path(ff_buffer *url, const ff_query *query) {
     const char *collection = ff_text_starts(model, "tunedModels/") ? "tunedModels/" : "models/";
     ff_put(url, versioned ? "/" : "/v1beta/");
     ff_put(url, collection);
-    put_segment(url, ff_text_from(model, ff_text_starts(model, collection) ? strlen(collection) : 0));
+    put_segment(url,
+                ff_text_from(model, ff_text_starts(model, collection) ? strlen(collection) : 0));
     ff_put(url, query->stream ? ":streamGenerateContent?alt=sse" : ":generateContent");
 }
 
@@ -29,8 +30,8 @@ static void write_part(ff_buffer *out, const ff_turn *turn, const ff_part *part)
         ff_write_shape(out, "{'text':$}", part->text);
         return;
     }
-    ff_write_shape(out, "{'inlineData':{'mimeType':$,'data':",
-                   ff_text_of(part->attachment->media_type));
+    ff_write_shape(out,
+                   "{'inlineData':{'mimeType':$,'data':", ff_text_of(part->attachment->media_type));
     ff_write_base64(out, part->attachment);
     ff_put(out, "}}");
 }

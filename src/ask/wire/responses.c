@@ -36,7 +36,8 @@ static void write_body(ff_buffer *out, const ff_query *query) {
     ff_write_messages(out, query->conversation, !as_instructions, write_part);
     if (query->mode == FORMFIT_MODE_NATIVE) {
         ff_write_shape(
-            out, ",'text':{'format':{'type':'json_schema','name':'result','strict':true,'schema':@}}",
+            out,
+            ",'text':{'format':{'type':'json_schema','name':'result','strict':true,'schema':@}}",
             query->schema);
     } else if (query->mode == FORMFIT_MODE_TOOL) {
         ff_write_shape(out,

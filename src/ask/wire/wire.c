@@ -79,7 +79,7 @@ static void put_base64(ff_buffer *out, ff_text bytes) {
     char *to = out->data + out->length;
     for (size_t at = 0; at < bytes.length; at += 3) {
         size_t left = bytes.length - at;
-        uint32_t group = (uint32_t)from[at] << 16 | (left > 1 ? from[at + 1] << 8 : 0U) |
+        uint32_t group = (uint32_t)from[at] << 16 | (left > 1 ? (uint32_t)from[at + 1] << 8 : 0U) |
                          (left > 2 ? from[at + 2] : 0U);
         *to++ = digits[group >> 18];
         *to++ = digits[group >> 12 & 63];

@@ -57,8 +57,8 @@ typedef struct ff_provider {
     formfit_target target;
     const char *base_url; /* Or NULL */
     const char *base_url_variable;
-    const char *key_variables[2]; /* The first that is set counts. */
-    const char *token_variable;   /* For a bearer token, in place of the key */
+    const char *key_variables[2];       /* The first that is set counts. */
+    const char *token_variable;         /* For a bearer token, in place of the key */
     formfit_header header_variables[2]; /* Each value names a variable. */
     const char *cap_name;               /* The body's member that holds the token cap */
     /* Its servers may enforce a schema without showing it to the model, or not enforce it. */
