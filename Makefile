@@ -11,8 +11,8 @@ COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 .PHONY: all demo test bench install clean
 
 all:
-	@$(CONFIGURE)
-	@$(COMPILE) --target formfit formfit_static formfit_shared
+	@$(CONFIGURE) || { scripts/packages build; exit 1; }
+	@$(COMPILE) --target formfit formfit_shared formfit_archive
 
 demo:
 	@scripts/packages --install build
@@ -35,7 +35,8 @@ bench:
 	  $(if $(ROUNDS),--rounds "$(ROUNDS)") $(if $(REPORT),--report "$(REPORT)")
 
 install: all
-	cmake --install $(BUILD) --prefix "$(PREFIX)"
+	cmake --install $(BUILD) --prefix $(PREFIX)
+	@[ -n "$(DESTDIR)" ] || [ "$(PREFIX)" != /usr/local ] || ! command -v ldconfig >/dev/null || ldconfig
 
 clean:
 	rm -rf $(BUILD) $(VENV)

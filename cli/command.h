@@ -54,7 +54,8 @@ typedef struct cli_command {
     const cli_option *options[CLI_MAX_TABLES];
     size_t min_operands;
     size_t max_operands;
-    bool runs_program; /* The first operand ends the options, since a program's own follow it. */
+    bool runs_program;   /* The first operand ends the options, since a program's own follow it. */
+    bool without_limits; /* It reads no input. */
     /* Its errors are what it was asked for, so they go to standard output. */
     bool reports_findings;
     int (*run)(cli_call *call); /* Returns the exit status */

@@ -83,9 +83,11 @@ void cli_print_help(const cli_command *command) {
     ff_buffer out = {.allocator = &ff_system_allocator};
     put_heading(&out, "Usage:");
     ff_text rest = ff_text_of(command->usage);
-    for (ff_text form; cli_split(&rest, '\n', &form);) {
-        ff_put_format(&out, "  formfit %s %.*s\n", command->name, FF_SHOW(form));
-    }
+    ff_text form = rest;
+    do {
+        const char *gap = cli_split(&rest, '\n', &form) ? " " : "";
+        ff_put_format(&out, "  formfit %s%s%.*s\n", command->name, gap, FF_SHOW(form));
+    } while (rest.length > 0);
     put_paragraphs(&out, command->description);
     put_heading(&out, "Options:");
     const cli_option *option;

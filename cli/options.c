@@ -70,7 +70,7 @@ const cli_option *cli_option_at(const cli_command *command, size_t index) {
         option = take_option(command->options[i], &index);
     }
     option = option ? option : take_option(cli_help_option, &index);
-    return option ? option : take_option(cli_limit_options, &index);
+    return option || command->without_limits ? option : take_option(cli_limit_options, &index);
 }
 
 bool cli_split(ff_text *rest, char separator, ff_text *piece) {

@@ -2,7 +2,5 @@
 
 const cli_command *const cli_commands[] = {
     &cli_validate, /* In the order of `formfit --help` */
-    &cli_check,
-    &cli_inputs,
-    NULL,
+    &cli_check,    &cli_inputs, &cli_completions, &cli_manual, NULL,
 };

@@ -1,14 +1,11 @@
-"""Fixtures for tests that run the built program, which FORMFIT names (default: build/formfit)."""
+"""Fixtures for tests that run the built program."""
 
 import json
 import os
 import subprocess
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 @dataclass
@@ -27,29 +24,6 @@ class Run:
         """The only line of standard output, as JSON."""
         (record,) = self.records
         return record
-
-
-@pytest.fixture(scope="session")
-def root():
-    """The top of the checkout."""
-    return ROOT
-
-
-@pytest.fixture(scope="session")
-def program():
-    path = Path(os.environ.get("FORMFIT", ROOT / "build" / "formfit")).resolve()
-    assert path.exists(), f"{path} is not built: run make"
-    return path
-
-
-@pytest.fixture(scope="session")
-def shared():
-    """The folder of outside test data."""
-    folder = ROOT.parent / "shared"
-    if not (folder / "data").is_dir():
-        stop = pytest.fail if os.environ.get("FORMFIT_REQUIRE_SHARED") else pytest.skip
-        stop("the outside test data is not in ../shared")
-    return folder
 
 
 @pytest.fixture
