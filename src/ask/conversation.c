@@ -84,13 +84,9 @@ bool ff_turn_is_text(const ff_turn *turn) {
 
 static void put_turn_text(ff_buffer *out, const ff_turn *turn) {
     ff_put_text(out, turn->verbatim);
-    bool started = false;
-    for (const ff_part *part = turn->parts; part && part < turn->parts + turn->part_count; part++) {
-        if (!part->attachment) {
-            ff_put(out, started ? "\n\n" : "");
-            ff_put_text(out, part->text.data ? part->text : part->verbatim);
-            started = true;
-        }
+    for (size_t i = 0; i < turn->part_count; i++) {
+        ff_put(out, i > 0 ? "\n\n" : "");
+        ff_put_text(out, turn->parts[i].text.data ? turn->parts[i].text : turn->parts[i].verbatim);
     }
 }
 

@@ -1,0 +1,125 @@
+/* What a run reports: its events, and its outcome. */
+#include "ask/run.h"
+
+static size_t open_event(formfit_run *run, const char *name, const char *layer) {
+    size_t start = run->events.length;
+    ff_write_shape(&run->events, "{'event':$,'task':$,'layer':$", ff_text_of(name),
+                   ff_text_of(run->settings.task), ff_text_of(layer));
+    return start;
+}
+
+static void close_event(formfit_run *run, size_t start) {
+    ff_put_char(&run->events, '}');
+    ff_text all = ff_buffer_text(&run->events);
+    if (all.data && run->settings.listener.event) {
+        run->settings.listener.event(run->settings.listener.user, ff_text_from(all, start));
+    }
+    ff_put_char(&run->events, '\n');
+}
+
+static void write_count(ff_buffer *out, const char *name, uint64_t count) {
+    ff_write_key(out, ff_text_of(name));
+    ff_put_unsigned(out, count);
+}
+
+static void write_usage(ff_buffer *out, formfit_usage usage) {
+    ff_write_shape(out, ",'usage':{");
+    write_count(out, "input", usage.input);
+    write_count(out, "output", usage.output);
+    ff_put_char(out, '}');
+}
+
+static void write_verdict(formfit_run *run) {
+    formfit_status status = run->context->result.status;
+    ff_write_shape(&run->events, ",'status':$", ff_text_of(formfit_status_name(status)));
+    ff_text errors = formfit_feedback(run->context);
+    if (errors.length > 0) {
+        ff_write_shape(&run->events, ",'error':$", (ff_text){errors.data, errors.length - 1});
+    }
+}
+
+void ff_emit_attempt(formfit_run *run, double seconds) {
+    ff_buffer *out = &run->events;
+    size_t start = open_event(run, "attempt", run->layer);
+    write_count(out, "attempt", run->attempts);
+    bool success = run->context->result.status == FORMFIT_VALID;
+    ff_write_shape(out, success ? ",'success':true" : ",'success':false");
+    write_verdict(run);
+    write_usage(out, run->response.reply.usage);
+    write_count(out, "ms", (uint64_t)(FF_MIN(seconds, 1e9) * 1000));
+    if (run->request.mode != FORMFIT_MODE_AUTO) {
+        ff_write_shape(out, ",'mode':$", ff_text_of(ff_mode_name(run->mode)));
+    }
+    if (run->request.model) {
+        ff_write_shape(out, ",'model':$", ff_text_of(run->request.model));
+    }
+    ff_write_shape(out, run->watch.cancelled ? ",'cancelled':true" : "");
+    close_event(run, start);
+}
+
+void ff_emit_skip(formfit_run *run, formfit_mode mode) {
+    size_t start = open_event(run, "skip", "tool");
+    ff_write_shape(&run->events, ",'mode':$", ff_text_of(ff_mode_name(mode)));
+    write_verdict(run);
+    close_event(run, start);
+}
+
+void ff_emit_ending(formfit_run *run) {
+    bool success = run->context->result.status == FORMFIT_VALID;
+    size_t start = open_event(run, success ? "success" : "failure", run->layer);
+    write_count(&run->events, "total_attempts", run->attempts);
+    if (!success) {
+        write_verdict(run);
+    }
+    close_event(run, start);
+}
+
+static void copy_result(formfit_context *context, const formfit_result *result) {
+    if (result->value.data) {
+        ff_set_value(context, result->value);
+    }
+    for (size_t i = 0; i < result->error_count; i++) {
+        ff_add_error(context, result->errors[i]);
+    }
+    context->result.more_errors |= result->more_errors;
+    for (size_t i = 0; i < result->repair_count; i++) {
+        ff_add_repair(context, result->repairs[i]);
+    }
+}
+
+static ff_text keep(formfit_context *context, ff_text text) {
+    ff_text copy = ff_arena_copy(&context->arena, text);
+    context->out_of_memory |= !copy.data;
+    return copy.data ? copy : FF_TEXT("");
+}
+
+static formfit_outcome copy_outcome(formfit_context *context, const formfit_run *run) {
+    ff_buffer *members = &context->buffer;
+    ff_buffer_clear(members);
+    ff_write_shape(members, "'raw':$", ff_held(&run->raw));
+    write_usage(members, run->usage);
+    write_count(members, "attempts", run->attempts);
+    return (formfit_outcome){
+        .raw = keep(context, ff_held(&run->raw)),
+        .usage = run->usage,
+        .attempts = run->attempts,
+        .layer = run->layer,
+        .events = keep(context, ff_held(&run->events)),
+        .members = keep(context, ff_buffer_text(members)).data,
+        .skipped_modes = run->skipped_modes,
+    };
+}
+
+formfit_status formfit_run_result(formfit_context *context, const formfit_run *run,
+                                  formfit_outcome *outcome) {
+    ff_begin(context);
+    if (outcome) {
+        *outcome = copy_outcome(context, run);
+    }
+    context->out_of_memory |= run->events.failed || run->raw.failed;
+    if (!run->over) {
+        return ff_finish(context, ff_fail(context, FORMFIT_UNDECIDED, "the run is not over"));
+    }
+    copy_result(context, &run->context->result);
+    return ff_finish(context, run->context->result.status);
+}

@@ -1,0 +1,137 @@
+/* All that the engine itself says to a model: the schema, follow-up turns and the repair request.
+ */
+#include "ask/run.h"
+
+#define DO_NOT_INVENT                                                                              \
+    "Keep what was right. Do not invent values that the request and its sources do not give: "     \
+    "where the schema allows it, leave out what is unknown or make it null."
+
+static const char *how_to_answer(formfit_mode mode) {
+    return mode == FORMFIT_MODE_TOOL
+               ? "Call " FF_TOOL_NAME " with the whole corrected value."
+               : "Answer with the whole corrected JSON value and nothing else.";
+}
+
+/* Moves the buffer's text into the arena. */
+static ff_text settle(ff_arena *arena, ff_buffer *buffer) {
+    ff_text text = ff_arena_copy(arena, ff_buffer_text(buffer));
+    ff_buffer_free(buffer);
+    return text;
+}
+
+/* Servers parse the arguments of past calls, so only a JSON object can go back as one. */
+static bool is_object(formfit_run *run, ff_text json) {
+    ff_document *document = &run->response.document;
+    ff_syntax syntax = ff_read(document, json, &run->context->limits);
+    run->context->out_of_memory |= syntax == FF_SYNTAX_NO_MEMORY;
+    return syntax == FF_SYNTAX_OK && ff_is(document->root, FF_OBJECTS);
+}
+
+static ff_text provider_turns(formfit_run *run, const ff_exchange *exchange) {
+    const ff_reply *reply = &run->response.reply;
+    ff_follow_up follow_up = {reply, ff_reply_call(reply), exchange->reply, exchange->feedback};
+    if (follow_up.call && follow_up.call->arguments.length == 0) {
+        follow_up.content = FF_TEXT("{}");
+    }
+    if (follow_up.call && run->watch.cancelled) {
+        follow_up.content = formfit_stream_partial(run->watch.stream);
+    }
+    ff_buffer out = {.allocator = &run->context->allocator};
+    if ((follow_up.call &&
+         (run->mode != FORMFIT_MODE_TOOL || !is_object(run, follow_up.content))) ||
+        !run->settings.provider->wire->write_follow_up(&out, &follow_up)) {
+        return FF_NO_TEXT;
+    }
+    ff_text turns = settle(&run->arena, &out);
+    run->context->out_of_memory |= !turns.data;
+    return turns;
+}
+
+bool ff_add_exchange(formfit_run *run) {
+    formfit_context *context = run->context;
+    ff_text content = ff_reply_content(&run->response.reply);
+    /* Providers refuse an empty turn. */
+    ff_exchange exchange = {
+        .mode = run->mode,
+        .reply = ff_arena_copy(&run->arena, ff_is_blank(content) ? FF_TEXT("(empty)") : content),
+        .errors = ff_arena_copy(&run->arena, formfit_feedback(context)),
+    };
+    if (context->buffer.failed || !exchange.reply.data || !exchange.errors.data ||
+        !FF_RESERVE(&context->allocator, run->exchanges, run->exchange_capacity,
+                    run->exchange_count + 1)) {
+        return false;
+    }
+    ff_buffer out = {.allocator = &context->allocator};
+    ff_put(&out, run->watch.cancelled ? "That answer was stopped early, because of these errors:\n"
+                                      : "That answer cannot be used, because of these errors:\n");
+    ff_put_text(&out, exchange.errors);
+    ff_put_format(&out, "%s " DO_NOT_INVENT, how_to_answer(run->mode));
+    exchange.feedback = settle(&run->arena, &out);
+    if (exchange.feedback.data && run->settings.provider) {
+        exchange.verbatim = provider_turns(run, &exchange);
+    }
+    run->exchanges[run->exchange_count++] = exchange;
+    return exchange.feedback.data && !context->out_of_memory;
+}
+
+static bool shows_schema(const formfit_run *run) {
+    const ff_provider *provider = run->settings.provider;
+    if (!provider || run->mode == FORMFIT_MODE_PROMPT) {
+        return true;
+    }
+    return run->mode == FORMFIT_MODE_NATIVE && provider->needs_schema_shown;
+}
+
+static void put_schema(ff_buffer *out, const formfit_run *run) {
+    ff_put(out, "Answer with one JSON value that is valid against this JSON Schema:\n");
+    ff_put_text(out, run->forms[run->mode].text);
+    ff_put(out, "\nWrite the value itself, not the schema, and no other text.");
+}
+
+static bool add_repair_request(const formfit_run *run, ff_arena *arena,
+                               ff_conversation *conversation) {
+    const ff_exchange *last = &run->exchanges[run->exchange_count - 1];
+    ff_buffer out = {.allocator = arena->allocator};
+    ff_put(&out, "An earlier answer to this request cannot be used. It was:\n<answer>\n");
+    ff_put_text(&out, last->reply);
+    ff_put(&out, "\n</answer>\nIts errors:\n");
+    ff_put_text(&out, last->errors);
+    if (!shows_schema(run)) {
+        ff_put(&out, "The JSON Schema:\n");
+        ff_put_text(&out, run->forms[run->mode].text);
+        ff_put_char(&out, '\n');
+    }
+    ff_put_format(&out, "%s " DO_NOT_INVENT, how_to_answer(run->mode));
+    ff_part part = {.text = settle(arena, &out)};
+    return part.text.data && ff_conversation_extend(arena, conversation, part);
+}
+
+/* A call can go back only with its tool, and thinking only with the request that it belongs to. */
+static bool add_follow_ups(const formfit_run *run, ff_arena *arena, ff_conversation *conversation) {
+    bool added = true;
+    for (size_t i = 0; added && i < run->exchange_count; i++) {
+        const ff_exchange *exchange = &run->exchanges[i];
+        if (exchange->verbatim.data && exchange->mode == run->mode) {
+            added =
+                ff_conversation_add(arena, conversation, (ff_turn){.verbatim = exchange->verbatim});
+        } else {
+            added = ff_conversation_say(arena, conversation, "assistant", exchange->reply) &&
+                    ff_conversation_say(arena, conversation, "user", exchange->feedback);
+        }
+    }
+    return added;
+}
+
+bool ff_compose(const formfit_run *run, ff_arena *arena, ff_conversation *conversation) {
+    *conversation = run->settings.conversation;
+    if (shows_schema(run)) {
+        ff_buffer out = {.allocator = arena->allocator};
+        put_schema(&out, run);
+        ff_part part = {.text = settle(arena, &out)};
+        if (!part.text.data || !ff_turn_add(arena, &conversation->system, part)) {
+            return false;
+        }
+    }
+    return run->stage == FF_STAGE_REPAIR ? add_repair_request(run, arena, conversation)
+                                         : add_follow_ups(run, arena, conversation);
+}

@@ -1,0 +1,229 @@
+#include "ask/response.h"
+
+enum {
+    ERROR_BYTES = 64 << 10,
+    START_BYTES = 4 << 10,
+    /* What a provider wraps around a reply: levels, bytes in one event, and a factor for the many
+     * small events of a stream. */
+    ENVELOPE_DEPTH = 16,
+    ENVELOPE_BYTES = 1 << 20,
+    STREAM_FACTOR = 16
+};
+
+void ff_response_init(ff_response *response, const formfit_context *context,
+                      const ff_settings *settings) {
+    const ff_buffer empty = {.allocator = &context->allocator};
+    *response = (ff_response){.settings = settings,
+                              .limits = context->limits,
+                              .status = 200,
+                              .body = empty,
+                              .sse = {.line = empty, .data = empty},
+                              .document.allocator = empty.allocator,
+                              .fault.message = empty};
+    response->limits.depth += ENVELOPE_DEPTH;
+    response->limits.document_bytes = (size_t)2 << 30;
+    ff_reply_init(&response->reply, empty.allocator);
+}
+
+void ff_response_free(ff_response *response) {
+    ff_buffer_free(&response->body);
+    ff_buffer_free(&response->sse.line);
+    ff_buffer_free(&response->sse.data);
+    ff_buffer_free(&response->fault.message);
+    ff_document_free(&response->document);
+    ff_reply_free(&response->reply);
+}
+
+static void fail(ff_response *response, ff_fault_kind kind, const char *what, ff_text detail) {
+    ff_fault_set(&response->fault, response->settings, kind, what, detail);
+}
+
+static bool succeeded(const ff_response *response) {
+    return response->status >= 200 && response->status < 300;
+}
+
+static bool is_abandoned(const ff_response *response) {
+    return response->fault.kind || response->too_large || response->too_deep ||
+           response->out_of_memory;
+}
+
+/* A repeated key is left for extraction to judge, since it may be the model's. */
+static const ff_value *parse(ff_response *response, ff_text json) {
+    ff_syntax syntax = ff_read(&response->document, json, &response->limits);
+    response->too_deep |= syntax == FF_SYNTAX_TOO_DEEP && succeeded(response);
+    response->out_of_memory |= syntax == FF_SYNTAX_NO_MEMORY;
+    bool readable = syntax == FF_SYNTAX_OK || syntax == FF_SYNTAX_REPEATED_KEY;
+    return readable ? response->document.root : NULL;
+}
+
+static void take_json(ff_response *response, ff_text json) {
+    const ff_value *root = parse(response, json);
+    if (!root) {
+        /* Passing over it would leave a hole in the reply. */
+        fail(response, FF_FAULT_PASSING, "the provider sent broken JSON", json);
+        return;
+    }
+    /* Gemini may send a list of events as one body. */
+    for (const ff_value *event = root + ff_is(root, FF_ARRAYS);
+         event < ff_after(root) && !response->fault.kind; event = ff_after(event)) {
+        response->settings->provider->wire->read(&response->reply, event);
+        const ff_value *error = ff_error_in(event);
+        if (error) {
+            ff_fault_read(&response->fault, response->settings, 200, &response->hints, error, json);
+        }
+    }
+}
+
+static void check_sizes(ff_response *response) {
+    size_t limit = response->limits.reply_bytes;
+    size_t held = ff_reply_size(&response->reply);
+    const ff_sse *sse = &response->sse;
+    response->out_of_memory |= held == SIZE_MAX || response->body.failed || sse->line.failed ||
+                               sse->data.failed || response->fault.message.failed;
+    size_t pending = FF_MAX(response->body.length, sse->line.length + sse->data.length);
+    response->too_large |= ff_reply_content(&response->reply).length > limit ||
+                           FF_MAX(held, pending) > limit + ENVELOPE_BYTES ||
+                           response->received / STREAM_FACTOR > limit + ENVELOPE_BYTES;
+}
+
+static void take_events(ff_response *response, ff_text bytes) {
+    ff_text data;
+    while (!response->reply.closed && !is_abandoned(response) &&
+           ff_sse_next(&response->sse, &bytes, &data)) {
+        response->event_count++;
+        if (ff_text_starts(data, "[DONE]")) {
+            response->reply.closed = true;
+        } else if (!ff_is_blank(data)) {
+            take_json(response, data);
+        }
+    }
+}
+
+static ff_text without_mark(ff_text text) {
+    return ff_text_from(text, ff_text_starts(text, "\xEF\xBB\xBF") ? 3 : 0);
+}
+
+/* The first bytes tell, since servers mislabel their bodies. */
+static void take_start(ff_response *response, ff_text bytes) {
+    ff_put_text(&response->body, bytes);
+    ff_text start = without_mark(ff_held(&response->body));
+    size_t at = start.length - FF_MIN(start.length, bytes.length + 2);
+    while (at < start.length && ff_is_space(start.data[at])) {
+        at++;
+    }
+    if (at == start.length || response->body.length < 3) {
+        return;
+    }
+    bool whole = start.data[at] == '{' || start.data[at] == '[';
+    response->framing = whole ? FF_FRAMING_WHOLE : FF_FRAMING_EVENTS;
+    if (!whole) {
+        take_events(response, start);
+    }
+}
+
+static void keep_start(ff_buffer *body, ff_text bytes, size_t most) {
+    ff_put_bytes(body, bytes.data, FF_MIN(bytes.length, most - FF_MIN(most, body->length)));
+}
+
+bool ff_response_feed(ff_response *response, ff_text bytes) {
+    if (is_abandoned(response) || response->reply.closed) {
+        return false;
+    }
+    response->received += bytes.length;
+    if (!response->settings->provider) {
+        keep_start(&response->reply.text, bytes, response->limits.reply_bytes + 1);
+    } else if (!succeeded(response)) {
+        keep_start(&response->body, bytes, ERROR_BYTES);
+        return response->body.length < ERROR_BYTES;
+    } else if (response->framing == FF_FRAMING_UNKNOWN) {
+        take_start(response, bytes);
+    } else if (response->framing == FF_FRAMING_WHOLE) {
+        ff_put_text(&response->body, bytes);
+    } else {
+        keep_start(&response->body, bytes, START_BYTES);
+        take_events(response, bytes);
+    }
+    if (response->framing == FF_FRAMING_EVENTS) {
+        response->body.length = FF_MIN(response->body.length, START_BYTES);
+    }
+    check_sizes(response);
+    return !is_abandoned(response) && !response->reply.closed;
+}
+
+static void read_error_body(ff_response *response) {
+    ff_text body = ff_held(&response->body);
+    const ff_value *root = parse(response, body);
+    root = ff_is(root, FF_ARRAYS) ? ff_item(root, 0) : root;
+    const ff_value *error = ff_error_in(root);
+    ff_fault_read(&response->fault, response->settings, response->status, &response->hints,
+                  error ? error : root, body);
+}
+
+static void read_rest(ff_response *response) {
+    if (response->framing == FF_FRAMING_WHOLE) {
+        take_json(response, ff_held(&response->body));
+    } else {
+        /* The last event may lack its blank line. */
+        take_events(response, FF_TEXT("\n\n"));
+    }
+}
+
+static void explain_missing_finish(ff_response *response, const formfit_ending *ending) {
+    ff_text detail = ending->detail ? ff_text_of(ending->detail) : FF_NO_TEXT;
+    ff_text body = ff_held(&response->body);
+    const ff_reply *reply = &response->reply;
+    bool provided = response->settings->provider;
+    if (ending->end == FORMFIT_END_TIMEOUT) {
+        bool started = ff_reply_content(reply).length > 0 || reply->thought.length > 0;
+        fail(response, started ? FF_FAULT_PASSING : FF_FAULT_STALLED,
+             started ? "the reply stalled" : "no reply came in time", FF_NO_TEXT);
+    } else if (ending->end == FORMFIT_END_DROPPED) {
+        fail(response, FF_FAULT_PASSING, provided ? "the connection failed" : "the model failed",
+             detail);
+    } else if (ending->end != FORMFIT_END_DONE) {
+        fail(response, ending->end == FORMFIT_END_UNSUPPORTED ? FF_FAULT_REQUEST : FF_FAULT_FINAL,
+             provided ? "the request failed" : "the model failed", detail);
+    } else if (response->event_count > 0 || ff_is_blank(body) || body.data[0] == ':') {
+        fail(response, FF_FAULT_PASSING, "the response ended without its finish signal",
+             FF_NO_TEXT);
+    } else {
+        fail(response, FF_FAULT_FINAL,
+             "the response is not in this provider's format, so check the base URL", body);
+    }
+}
+
+static void end_without_provider(ff_reply *reply, const formfit_ending *ending) {
+    reply->usage = ending->usage;
+    if (ending->end == FORMFIT_END_DONE) {
+        reply->stop = FF_STOP_DONE;
+    } else if (ending->end == FORMFIT_END_LENGTH) {
+        reply->stop = FF_STOP_LENGTH;
+    } else if (ending->end == FORMFIT_END_REFUSED) {
+        reply->stop = FF_STOP_REFUSED;
+        ff_put(&reply->refusal, ending->detail ? ending->detail : "");
+    }
+}
+
+void ff_response_end(ff_response *response, const formfit_ending *ending) {
+    ff_reply *reply = &response->reply;
+    if (is_abandoned(response)) {
+        return;
+    }
+    if (!response->settings->provider) {
+        end_without_provider(reply, ending);
+    } else if (!succeeded(response)) {
+        read_error_body(response);
+    } else if (ending->end == FORMFIT_END_DONE) {
+        read_rest(response);
+    }
+    if (reply->refusal.length > 0 && reply->stop != FF_STOP_NONE) {
+        reply->stop = FF_STOP_REFUSED;
+    }
+    if (!response->fault.kind && reply->stop == FF_STOP_NONE) {
+        explain_missing_finish(response, ending);
+    } else if (!response->fault.kind && reply->stop == FF_STOP_BROKEN) {
+        fail(response, FF_FAULT_SERVER, "the provider broke off its reply",
+             ff_held(&reply->reason));
+    }
+    check_sizes(response);
+}
