@@ -186,7 +186,7 @@ formfit_status ff_endpoint_read(formfit_context *context, ff_arena *arena, ff_se
     if (context->out_of_memory || context->result.error_count > 0) {
         return context->out_of_memory ? FORMFIT_NO_MEMORY : FORMFIT_UNREADABLE;
     }
-    if (own_address && options->read_variable && !has_credential(settings)) {
+    if (own_address && options->read_variable && !options->api_key && !has_credential(settings)) {
         return ff_fail(context, FORMFIT_UNREADABLE, "the provider %s needs a key: set %s",
                        provider->name, provider->key_variables[0]);
     }
