@@ -1,12 +1,14 @@
 /* Checks the arguments of a `tools/call`, and repairs or refuses it. */
 #include "mcp/guard.h"
 
+#include <math.h>
+
 #include "adapt/adapt.h"
 #include "validate/validate.h"
 #include "json/equality.h"
 
-/* A list that is stale at once would otherwise be fetched for every call. For this long past its
- * time it may still let a call through, but never change or refuse one. */
+/* A list that is stale at once would otherwise be fetched for every call. For this long
+ * it may still let a call through, but never change or refuse one. */
 #define GRACE_SECONDS 1.0
 
 typedef struct call {
@@ -110,9 +112,12 @@ bool ff_call_needs_listing(formfit_guard *guard, const ff_value *message) {
     if (!listed || listed->epoch != guard->epoch) {
         return ff_is(c.name, FF_STRINGS);
     }
-    double overdue = listed->expires > 0 ? ff_now() - listed->expires : -1;
-    if (overdue < 0 || overdue > GRACE_SECONDS) {
-        return overdue > 0;
+    double now = isinf(listed->expires) ? 0 : ff_now();
+    if (now < listed->expires) {
+        return false;
+    }
+    if (listed->expires > listed->learnt || now > listed->learnt + GRACE_SECONDS) {
+        return true;
     }
     c.tool = listed->tool;
     return c.tool->input &&
@@ -125,13 +130,9 @@ static ff_decision decision_on(const formfit_guard *guard, const call *c, const 
                          .id = ff_spelling(guard, c->id)};
 }
 
-static bool asks_for_task(const call *c) {
-    return ff_is(ff_get(c->params, "task"), FF_OBJECTS);
-}
-
 static ff_fate forward(formfit_guard *guard, const call *c) {
     if (c->tool && c->tool->output) {
-        ff_await(guard, c->id, asks_for_task(c) ? FF_AWAITS_RESULT_OR_TASK : FF_AWAITS_RESULT,
+        ff_await(guard, c->id, FF_AWAITS_RESULT,
                  c->tool);
     } else {
         ff_await(guard, c->id, FF_AWAITS_NOTHING_TO_CHECK, NULL);
@@ -163,7 +164,7 @@ static void answer_with_refusal(formfit_guard *guard, const call *c, formfit_sta
     ff_put_result_start(out, ff_spelling(guard, c->id));
     if (ff_modern_meta(c->message)) {
         ff_put(out, "\"resultType\":\"complete\"");
-    } else if (asks_for_task(c)) {
+    } else if (ff_is(ff_get(c->params, "task"), FF_OBJECTS)) {
         ff_put_refused_task(guard, out, text);
     }
     ff_put_tool_error(out, text);
@@ -207,8 +208,7 @@ static ff_tool *current_tool(formfit_guard *guard, const call *c, formfit_status
     const ff_listed *listed = ff_find_tool(guard, c->name);
     if (listing->just_ended && listing->failure.length > 0 &&
         (!listed || listed->epoch != guard->epoch ||
-         (listed->page < listing->first_page && listed->expires > 0 &&
-          listed->expires < ff_now()))) {
+         (listed->page < listing->first_page && listed->expires < ff_now()))) {
         *status = ff_fail(guard->context, FORMFIT_UNDECIDED, "the tools could not be listed: %s",
                           ff_guard_text(guard, &listing->failure).data);
         return NULL;

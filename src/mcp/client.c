@@ -7,25 +7,12 @@
 static const char *const envelope_names[] = {"method", "params", "id", NULL};
 static const char *const call_names[] = {"name", "arguments", NULL};
 
-/* Appends the answer, unless `id` is absent. The context's errors hold the cause. */
-static ff_fate refuse(formfit_guard *guard, ff_text id, int code, formfit_status status) {
-    if (id.data && !guard->options.warn) {
-        ff_put_rpc_error(&guard->answers, id, code,
-                         ff_word_errors(guard, "formfit did not pass this on: ", FF_NO_TEXT, ""));
-    }
-    ff_report_decision(guard,
-                       (ff_decision){"message", "refused", "refused a message of the client's",
-                                     .id = id, .status = status, .changes = true,
-                                     .quotes_no_value = code != FF_RPC_PARSE_ERROR});
-    return guard->options.warn ? FF_PASS : FF_STOPPED;
-}
-
 static ff_fate refuse_message(formfit_guard *guard, const ff_value *message, int code,
                               const char *cause) {
     const ff_value *id = ff_get(message, "id");
     ff_text json = id ? FF_TEXT("null") : FF_NO_TEXT;
     ff_guard_begin(guard);
-    return refuse(guard, ff_is(id, FF_STRINGS | FF_NUMBERS) ? ff_spelling(guard, id) : json, code,
+    return ff_refuse(guard, FORMFIT_CLIENT, ff_is(id, FF_STRINGS | FF_NUMBERS) ? ff_spelling(guard, id) : json, code,
                   ff_fail(guard->context, FORMFIT_MALFORMED, "%s", cause));
 }
 
@@ -103,21 +90,6 @@ static ff_fate handle_split_line(formfit_guard *guard, const ff_value *message) 
                           "a carriage return could split a call off this line");
 }
 
-static void answer_unread(formfit_guard *guard, const ff_skim *skim, formfit_status status) {
-    ff_text id;
-    ff_skimmed_id(guard, skim, &id);
-    /* An id in a reply is the server's, and may also be one that the client has in use. */
-    bool is_reply = id.data && !skim->has_method;
-    formfit_side to = is_reply ? FORMFIT_SERVER : FORMFIT_CLIENT;
-    ff_buffer_clear(&guard->answers);
-    refuse(guard, id.data ? id : FF_TEXT("null"),
-           status == FORMFIT_MALFORMED ? FF_RPC_PARSE_ERROR : FF_RPC_INVALID_REQUEST, status);
-    if (!guard->options.warn) {
-        ff_put_char(&guard->answers, '\n');
-        ff_guard_send(guard, to, ff_guard_text(guard, &guard->answers));
-    }
-}
-
 /* Servers accept more than JSON: NaN, bytes that are not UTF-8, two messages on a line, or one
  * across several. */
 static void handle_malformed(formfit_guard *guard, ff_text line) {
@@ -126,7 +98,7 @@ static void handle_malformed(formfit_guard *guard, ff_text line) {
         ff_skim skim = {0};
         ff_skim_feed(&skim, line);
         ff_guard_begin(guard);
-        answer_unread(guard, &skim, ff_report_syntax(guard->context, &guard->document, line));
+        ff_refuse_unread(guard, FORMFIT_CLIENT, &skim, ff_report_syntax(guard->context, &guard->document, line));
     }
     if (!may_be_call || guard->options.warn) {
         ff_guard_send(guard, FORMFIT_SERVER, line);
@@ -175,5 +147,5 @@ void ff_client_line(formfit_guard *guard, ff_text line) {
 }
 
 void ff_client_line_lost(formfit_guard *guard, const ff_skim *skim) {
-    answer_unread(guard, skim, FORMFIT_UNDECIDED);
+    ff_refuse_unread(guard, FORMFIT_CLIENT, skim, FORMFIT_UNDECIDED);
 }

@@ -83,10 +83,6 @@ void formfit_guard_free(formfit_guard *guard) {
     ff_release(&allocator, guard);
 }
 
-static formfit_side opposite(formfit_side side) {
-    return side == FORMFIT_CLIENT ? FORMFIT_SERVER : FORMFIT_CLIENT;
-}
-
 /* The start of `bytes`, up to and with the first newline. */
 static ff_text first_line(ff_text bytes) {
     const char *newline = memchr(bytes.data, '\n', bytes.length);
@@ -130,7 +126,7 @@ static void take_line(formfit_guard *guard, formfit_side from, ff_text line) {
 static void skim_piece(formfit_guard *guard, formfit_side from, ff_text piece) {
     ff_skim_feed(&guard->inlets[from].skim, piece);
     if (guard->options.warn) {
-        ff_guard_send(guard, opposite(from), piece);
+        ff_guard_send(guard, ff_opposite(from), piece);
     }
 }
 

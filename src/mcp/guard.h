@@ -27,7 +27,8 @@ typedef struct ff_listed {
     ff_tool *tool;
     uint64_t epoch;
     uint64_t page;
-    double expires; /* On the clock of ff_now(), or 0 if only a change notice outdates it */
+    double learnt;  /* These two are on the clock of ff_now(). */
+    double expires; /* INFINITY if only a change notice outdates it */
 } ff_listed;
 
 typedef enum ff_awaited {
@@ -36,7 +37,6 @@ typedef enum ff_awaited {
     FF_AWAITS_FIRST_PAGE,
     FF_AWAITS_LATER_PAGE,
     FF_AWAITS_RESULT,
-    FF_AWAITS_RESULT_OR_TASK, /* 2025-11-25: the call asked for a task. */
     FF_AWAITS_TASK_STATE
 } ff_awaited;
 
@@ -112,6 +112,10 @@ typedef enum ff_fate {
     FF_REWRITTEN, /* Its replacement has been appended to `rewritten`. */
     FF_STOPPED
 } ff_fate;
+
+FF_INLINE formfit_side ff_opposite(formfit_side side) {
+    return side == FORMFIT_CLIENT ? FORMFIT_SERVER : FORMFIT_CLIENT;
+}
 
 /* messages.c: reading and writing JSON-RPC */
 
@@ -198,6 +202,16 @@ typedef struct ff_decision {
 
 /* Reports a decision, with the errors and repairs of the context's result, which it uses up. */
 void ff_report_decision(formfit_guard *guard, ff_decision decision);
+
+/* refusals.c: messages that cannot be judged, as the context's errors explain */
+
+/* Appends the error to `answers`, unless `id` is absent. */
+ff_fate ff_refuse(formfit_guard *guard, formfit_side from, ff_text id, int code,
+                  formfit_status status);
+
+/* Sends the error for a line that could not be read to whoever is left waiting. */
+void ff_refuse_unread(formfit_guard *guard, formfit_side from, const ff_skim *skim,
+                      formfit_status status);
 
 /* tools.c */
 

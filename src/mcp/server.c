@@ -55,7 +55,6 @@ static ff_fate handle_reply(formfit_guard *guard, const ff_value *reply,
     case FF_AWAITS_LATER_PAGE:
         return handle_page(guard, reply, request);
     case FF_AWAITS_RESULT:
-    case FF_AWAITS_RESULT_OR_TASK:
         return handle_result(guard, reply, request);
     case FF_AWAITS_TASK_STATE:
         return handle_task_state(guard, reply, ff_get(reply, "result"), request->tool);
@@ -113,9 +112,7 @@ static bool handle_unread(formfit_guard *guard, const ff_skim *skim, formfit_sta
     const ff_value *id = ff_skimmed_id(guard, skim, &json);
     if (!id || skim->has_method) {
         if (lost) {
-            ff_report_decision(guard, (ff_decision){"message", "dropped",
-                                                    "dropped a message of the server's",
-                                                    .status = status, .changes = true});
+            ff_refuse_unread(guard, FORMFIT_SERVER, skim, status);
         }
         return true;
     }
@@ -148,7 +145,8 @@ void ff_server_line(formfit_guard *guard, ff_text line) {
     ff_skim_feed(&skim, line);
     ff_guard_begin(guard);
     formfit_status status = ff_report_syntax(guard->context, &guard->document, line);
-    if (handle_unread(guard, &skim, status, false)) {
+    bool cut_short = guard->server_ended && guard->document.syntax == FF_SYNTAX_ENDS_EARLY;
+    if (cut_short || handle_unread(guard, &skim, status, false)) {
         ff_guard_send(guard, FORMFIT_CLIENT, line);
     }
 }

@@ -1,8 +1,11 @@
 /* The tools that the server has listed, with their compiled schemas. */
 #include "mcp/guard.h"
 
+#include <math.h>
+
 #include "adapt/adapt.h"
 #include "schema/compile.h"
+#include "schema/inputs.h"
 #include "json/number.h"
 #include "json/writer.h"
 
@@ -55,46 +58,47 @@ static void report_schema(formfit_guard *guard, const ff_tool *tool, formfit_sta
                                             .status = status, .quotes_no_value = true});
 }
 
-static void put_required_names(formfit_guard *guard, ff_buffer *out, const ff_value *inputs) {
-    const ff_value *required = ff_get(inputs, "required");
-    const ff_value *properties = ff_get(inputs, "properties");
-    ff_map defaults = {.arena = &guard->context->arena};
-    FF_EACH_MEMBER(key, properties) {
-        if (ff_get(key + 1, "default")) {
-            void **slot = ff_map_slot(&defaults, ff_value_text(key));
-            guard->failed |= !slot;
-            if (slot) {
-                *slot = out;
-            }
-        }
+/* A server fills in a default itself, so such a name need not be given. */
+static bool put_required_names(ff_buffer *out, const ff_node *root, ff_arena *arena) {
+    ff_inputs inputs;
+    ff_map defaults = {.arena = arena};
+    if (!ff_find_inputs(&inputs, root, arena)) {
+        return false;
     }
-    FF_EACH_ITEM(name, required) {
-        if (!ff_map_get(&defaults, ff_value_text(name))) {
+    for (const ff_input *property = inputs.properties; property; property = property->next) {
+        void **slot = ff_map_slot(&defaults, ff_value_text(property->name));
+        if (!slot) {
+            return false;
+        }
+        *slot = (void *)ff_get(property->name + 1, "default");
+    }
+    for (const ff_input *required = inputs.required; required; required = required->next) {
+        if (!ff_map_get(&defaults, ff_value_text(required->name))) {
             ff_write_comma(out);
-            ff_write_value(out, name);
+            ff_write_string(out, ff_value_text(required->name));
         }
     }
+    return true;
 }
 
 /* Stands in for an unusable schema, with the names that every call must have. */
 static void compile_required_names(formfit_guard *guard, ff_tool *tool) {
-    formfit_context *context = guard->context;
     formfit_schema_options options = schema_options(guard);
-    ff_text source = tool->input_source;
+    formfit_schema *salvaged;
     tool->only_required = true;
-    const ff_value *inputs =
-        formfit_inputs(context, source.data, source.length, &options) == FORMFIT_VALID
-            ? ff_read_part(guard, context->result.value)
-            : NULL;
-    if (!inputs) {
+    formfit_status status =
+        ff_compile(guard->context, &salvaged, tool->input_source, &options, FF_COMPILE_SALVAGE);
+    guard->failed |= status == FORMFIT_NO_MEMORY;
+    if (status != FORMFIT_VALID) {
         return;
     }
     ff_buffer *out = &guard->value;
     ff_buffer_clear(out);
     ff_put(out, "{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\","
                 "\"type\":\"object\",\"required\":[");
-    put_required_names(guard, out, inputs);
+    guard->failed |= !put_required_names(out, salvaged->root, &guard->context->arena);
     ff_put(out, "]}");
+    formfit_schema_free(salvaged);
     compile(guard, &tool->input, ff_guard_text(guard, out));
 }
 
@@ -195,21 +199,22 @@ static bool learn(formfit_guard *guard, const ff_value *definition, ff_listed en
 }
 
 /* From 2026-07-28 on a change may go unannounced, so a list says how long it holds. */
-static double expiry_of(const ff_value *result) {
+static double lifetime_of(const ff_value *result) {
     const ff_value *lifetime = ff_get(result, "ttlMs");
     if (!lifetime && !ff_get(result, "resultType")) {
-        return 0;
+        return INFINITY;
     }
     int64_t milliseconds = 0;
     if (ff_is(lifetime, FF_NUMBERS)) {
         ff_number_to_int64(ff_value_text(lifetime), &milliseconds);
     }
-    return ff_now() + (double)FF_MAX(milliseconds, 0) / 1000;
+    return (double)FF_MAX(milliseconds, 0) / 1000;
 }
 
 bool ff_learn_page(formfit_guard *guard, const ff_value *result, uint64_t epoch) {
     const ff_value *definitions = ff_get(result, "tools");
-    ff_listed entry = {.epoch = epoch, .page = ++guard->pages, .expires = expiry_of(result)};
+    ff_listed entry = {.epoch = epoch, .page = ++guard->pages, .learnt = ff_now()};
+    entry.expires = entry.learnt + lifetime_of(result);
     FF_EACH_ITEM(definition, definitions) {
         if (!learn(guard, definition, entry)) {
             /* This makes room for a later list, whose tools may be others. */
