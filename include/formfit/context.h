@@ -54,6 +54,9 @@ typedef struct formfit_allocator {
     void *user;
 } formfit_allocator;
 
+/* Each level of a value takes some of the caller's stack, so the limit on depth has a ceiling. */
+#define FORMFIT_MOST_DEPTH 10000
+
 /* A field left at 0 takes its default. */
 typedef struct formfit_limits {
     size_t depth;          /* Nesting of a document or a schema: 512 */

@@ -41,6 +41,7 @@ typedef bool formfit_loader(void *user, const char *uri, formfit_text *text);
 /* Zero it, then set what you need. Nothing in it is kept. */
 typedef struct formfit_schema_options {
     formfit_dialect dialect; /* For a schema without `$schema` */
+    bool dialect_chosen;     /* `dialect` also stands in for a `$schema` that is unknown. */
     formfit_formats formats;
     const char *base_uri; /* Where the schema came from, or NULL */
     const formfit_resource *resources;

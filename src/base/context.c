@@ -34,7 +34,7 @@ static formfit_limits with_defaults(formfit_limits given) {
     const size_t mebibyte = (size_t)1 << 20;
     const size_t most = 2048 * mebibyte;
     return (formfit_limits){
-        .depth = limit_or(given.depth, 512, most),
+        .depth = limit_or(given.depth, 512, FORMFIT_MOST_DEPTH),
         .document_bytes = limit_or(given.document_bytes, 1024 * mebibyte, most),
         .schema_bytes = limit_or(given.schema_bytes, 64 * mebibyte, most),
         .subschemas = limit_or(given.subschemas, 1000000, most),

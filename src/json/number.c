@@ -149,6 +149,16 @@ bool ff_number_to_uint64(ff_text number, uint64_t *out) {
     return sign_of(&parts) >= 0 && absolute_value(&parts, out);
 }
 
+int64_t ff_number_truncate(ff_text number) {
+    decimal parts = decimal_of(number);
+    int64_t length = parts.count ? magnitude_of(&parts) : 0;
+    int64_t whole = length > 18 ? FF_BEYOND_SMALL_INTEGERS : 0;
+    for (int64_t i = 0; length <= 18 && i < length; i++) {
+        whole = whole * 10 + ((size_t)i < parts.count ? digit_of(&parts, (size_t)i) : 0);
+    }
+    return parts.negative ? -whole : whole;
+}
+
 uint64_t ff_number_hash(ff_text number) {
     decimal parts = decimal_of(number);
     if (parts.count == 0) {

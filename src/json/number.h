@@ -28,6 +28,11 @@ int ff_number_compare(ff_text a, ff_text b);
 bool ff_number_to_int64(ff_text number, int64_t *out);
 bool ff_number_to_uint64(ff_text number, uint64_t *out);
 
+#define FF_BEYOND_SMALL_INTEGERS INT64_C(1000000000000000000)
+
+/* Without its fraction, and no further from 0 than FF_BEYOND_SMALL_INTEGERS. */
+int64_t ff_number_truncate(ff_text number);
+
 /* Equal for equal numbers, however they are spelt. */
 uint64_t ff_number_hash(ff_text number);
 

@@ -125,6 +125,9 @@ extern const ff_keyword_facts ff_keywords[FF_KEYWORD_COUNT];
 /* The keyword that a key names in any dialect. */
 ff_keyword ff_keyword_of(const ff_value *key);
 
+/* The same for genai, where a field may also be spelt as Python does: `min_items`. */
+ff_keyword ff_genai_field_of(const ff_value *key);
+
 FF_INLINE bool ff_dialect_in(formfit_dialect dialect, unsigned dialects) {
     return dialects >> dialect & 1;
 }

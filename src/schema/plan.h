@@ -60,6 +60,12 @@ FF_INLINE const ff_name *ff_names_find_key(const ff_names *names, const ff_value
     return ff_names_probe(names, key->text, key->length, key->tag);
 }
 
+/* For a string or a key on a tape. */
+FF_INLINE const ff_name *ff_names_find_string(const ff_names *names, const ff_value *string) {
+    return ff_names_probe(names, string->text, string->length,
+                          ff_key_tag(ff_hash_padded(string->text, string->length)));
+}
+
 /* For any text. */
 const ff_name *ff_names_find(const ff_names *names, ff_text text);
 
@@ -123,6 +129,7 @@ typedef struct ff_number_rules {
     const ff_value *multiple_of;
     int64_t least; /* The four bounds as they bear on an FF_INTEGER */
     int64_t greatest;
+    size_t bound_bytes; /* The length of the four, for the budget */
 } ff_number_rules;
 
 /* `enum` or `const`. A node with both has two, linked. */
@@ -153,18 +160,26 @@ typedef enum ff_operation {
     FF_DEPENDENT /* No branches: the schema in `dependents` of each property that is present */
 } ff_operation;
 
+typedef struct ff_branches {
+    const ff_node **first;
+    uint32_t count;
+} ff_branches;
+
 /* A property whose value, if it is a string, rules out most branches of a union. */
 typedef struct ff_discriminator {
     ff_value key;
     ff_names values;
     /* For each branch, whether it allows only listed strings there. */
     const bool *is_tagged;
+    /* The branches that are left by each of `values`, and last by any other string. */
+    const ff_branches *left;
 } ff_discriminator;
 
 /* A keyword that applies other schemas to the same value. */
 typedef struct ff_step {
     ff_operation operation;
     uint32_t count;
+    ff_kinds passes; /* As in a node */
     const ff_node **branches;
     const ff_value *keyword; /* Its key in the source */
     union {
@@ -185,6 +200,8 @@ struct ff_node {
     ff_kinds checked; /* Kinds that its own rules and choices bear on */
     ff_kinds stepped; /* Kinds for which steps, `unevaluated*` or the dynamic scope matter */
     bool enters_scope;
+    bool needs_tracking; /* It enters a scope, or has `unevaluated*`. */
+    bool is_shared;      /* More than one way leads here, so it may meet one value many times. */
     /* The node to evaluate in its place: itself, or the end of a chain of bare references. */
     const ff_node *shortcut;
     /* Each is NULL when the node has no such keywords. */

@@ -1,0 +1,213 @@
+/* The compiler's state, and what its files offer one another. After a fault the compiler goes on,
+ * so as to report them all; after a limit or a failed allocation it is `halted`. */
+#ifndef FF_SCHEMA_COMPILER_COMPILER_H
+#define FF_SCHEMA_COMPILER_COMPILER_H
+
+#include "schema/compile.h"
+#include "schema/keywords.h"
+#include "json/reader.h"
+
+/* One JSON text among those that make up the schema. */
+typedef struct ff_source {
+    const ff_value *root;
+    const char *text;
+    ff_text uri;       /* By which it was asked for; absent for the schema itself */
+    uint32_t *node_at; /* By place on the tape: 0, or 1 more than the index of its node */
+} ff_source;
+
+/* A resource, with what is known of it only while compiling. */
+typedef struct ff_site {
+    ff_resource resource;
+    ff_source *source;
+    ff_map *anchors;                /* Names to ff_anchor */
+    const ff_value *unknown_schema; /* A `$schema` that cannot be followed, */
+    const char *why_unknown;        /* and why */
+    bool is_reached;
+    bool has_twin; /* Another, different resource has its URI. */
+} ff_site;
+
+typedef struct ff_anchor {
+    ff_text name;
+    const ff_value *schema;
+    ff_site *site;
+    bool is_dynamic;
+    bool has_twin;
+    struct ff_anchor *next_dynamic;
+} ff_anchor;
+
+typedef struct ff_dynamic_reference {
+    ff_step *step;
+    struct ff_dynamic_reference *next;
+} ff_dynamic_reference;
+
+typedef struct ff_compiler {
+    /* These are kept from one compile to the next. */
+    formfit_context *context;
+    ff_document document;
+    ff_arena scratch;
+    ff_buffer uri;
+    ff_buffer token;
+    ff_node **nodes;
+    size_t node_capacity;
+
+    formfit_schema *schema;
+    ff_arena *arena; /* The schema's */
+    const formfit_schema_options *options;
+    ff_compile_mode mode;
+    formfit_status status;
+    bool halted;
+    bool is_in_unused; /* Faults here change no verdict. */
+    bool has_loaded_all;
+    unsigned meta_schema_depth;
+    uint32_t node_count;
+    uint32_t compiled_count;
+    uint32_t analysed_count;
+    ff_site *root_site;
+    ff_map sites;         /* By URI */
+    ff_map embedded;      /* Sites by the address of their root */
+    ff_map containers;    /* Indexes of large ones, by address */
+    ff_map targets;       /* The nodes of references within the root resource, by their text */
+    ff_map patterns;      /* By their text */
+    ff_map registered;    /* The options' resources, by URI */
+    ff_map refusals;      /* What the loader said of each URI that it did not serve */
+    ff_map dynamic_names; /* Those that references ask for, to a count of their anchors */
+    ff_anchor *dynamic_anchors;
+    ff_dynamic_reference *dynamic_references;
+    int64_t chores; /* A budget for the work that can grow faster than the schema */
+} ff_compiler;
+
+/* The keywords of one subschema. */
+typedef struct ff_subschema {
+    ff_node *node;
+    ff_site *site;
+    formfit_dialect dialect;
+    ff_step **next_step;
+    uint64_t present; /* A bit for each keyword that bears on verdicts */
+    const ff_value *values[FF_KEYWORD_TITLE];
+} ff_subschema;
+
+#define FF_BIT(keyword) (1ULL << FF_KEYWORD_##keyword)
+
+FF_INLINE const ff_value *ff_value_of(const ff_subschema *s, ff_keyword keyword) {
+    return s->present >> keyword & 1 ? s->values[keyword] : NULL;
+}
+
+FF_INLINE ff_site *ff_site_of(const ff_node *node) {
+    return (ff_site *)node->resource;
+}
+
+/* faults.c */
+
+/* A fault at `at`, a value in the site's source, that could change a verdict. */
+void ff_fault(ff_compiler *c, const ff_site *site, const ff_value *at, const char *format, ...)
+    FF_PRINTF(4, 5);
+/* One that cannot. */
+void ff_remark(ff_compiler *c, const ff_site *site, const ff_value *at, const char *format, ...)
+    FF_PRINTF(4, 5);
+/* The fault that `at` is not what is `expected`, such as "a number". */
+void ff_expected(ff_compiler *c, const ff_site *site, const ff_value *at, const char *expected);
+/* A value as a message quotes it, until the next call. */
+const char *ff_quote(ff_compiler *c, const ff_value *value);
+void ff_halt(ff_compiler *c, formfit_status status);
+/* Takes from `chores`, and halts when they run out. */
+bool ff_do_chores(ff_compiler *c, size_t steps);
+
+/* Passes a new block on, and halts if it is NULL. */
+FF_INLINE void *ff_needed(ff_compiler *c, void *block) {
+    if (FF_UNLIKELY(!block)) {
+        ff_halt(c, FORMFIT_NO_MEMORY);
+    }
+    return block;
+}
+
+/* sources.c */
+
+/* Reads the schema's own text. NULL after a fault. */
+ff_site *ff_open_root(ff_compiler *c, ff_text text);
+/* The resource with this URI, read on behalf of `from` if need be. NULL if nothing provides it. */
+ff_site *ff_find_site(ff_compiler *c, const ff_site *from, ff_text uri);
+
+/* sites.c */
+
+/* Finds the resources and anchors in a source, and returns the resource at its root. */
+ff_site *ff_index_source(ff_compiler *c, ff_source *source, ff_text uri, formfit_dialect dialect);
+
+/* The resource that `value`, which is inside `outer`, belongs to. */
+FF_INLINE ff_site *ff_site_at(const ff_compiler *c, ff_site *outer, const ff_value *value) {
+    ff_site *site = c->embedded.count ? ff_map_get_address(&c->embedded, value) : NULL;
+    return site ? site : outer;
+}
+
+/* dialects.c */
+
+/* Sets the dialect and the vocabularies that a `$schema` names, or `unknown_schema`. */
+void ff_follow_schema_keyword(ff_compiler *c, ff_site *site, const ff_value *uri);
+/* False unless `uri` is that of a draft's meta-schema. */
+bool ff_dialect_of_uri(ff_text uri, formfit_dialect *dialect);
+
+/* references.c */
+
+void ff_compile_reference(ff_compiler *c, ff_subschema *s, ff_keyword keyword);
+/* Gives dynamic references their possible targets. True if that made new nodes. */
+bool ff_extend_dynamic_scope(ff_compiler *c);
+/* Makes plain references of those that turn out to have one target. */
+void ff_settle_dynamic_references(ff_compiler *c);
+
+/* nodes.c */
+
+/* The node for the subschema `value` of `site`, to be compiled later. NULL once halted. */
+ff_node *ff_node_for(ff_compiler *c, ff_site *site, const ff_value *value);
+/* The same for a subschema of `s`, or NULL if `value` is. */
+ff_node *ff_child(ff_compiler *c, const ff_subschema *s, const ff_value *value);
+/* A node with nothing to compile, which allows `types`. */
+ff_node *ff_plain_node(ff_compiler *c, ff_site *site, const ff_value *source, ff_kinds types);
+/* Appends a step with room for `count` branches. */
+ff_step *ff_add_step(ff_compiler *c, ff_subschema *s, ff_operation operation, const ff_value *value,
+                     size_t count);
+
+/* subschema.c, and the files for each group of keywords */
+
+void ff_compile_node(ff_compiler *c, ff_node *node);
+/* `keyword`'s value if it is there and of one of `kinds`. Otherwise NULL, and perhaps a fault. */
+const ff_value *ff_typed(ff_compiler *c, const ff_subschema *s, ff_keyword keyword, unsigned kinds,
+                         const char *expected);
+/* A count such as `minItems`, or `otherwise`. */
+uint32_t ff_count_limit(ff_compiler *c, const ff_subschema *s, ff_keyword keyword,
+                        uint32_t otherwise);
+const ff_pattern *ff_pattern_for(ff_compiler *c, const ff_subschema *s, const ff_value *source);
+void ff_compile_type(ff_compiler *c, ff_subschema *s);
+void ff_compile_choices(ff_compiler *c, ff_subschema *s);
+void ff_compile_string(ff_compiler *c, ff_subschema *s);
+void ff_compile_number(ff_compiler *c, ff_subschema *s);
+void ff_compile_object(ff_compiler *c, ff_subschema *s);
+void ff_compile_array(ff_compiler *c, ff_subschema *s);
+void ff_compile_steps(ff_compiler *c, ff_subschema *s);
+
+/* genai.c */
+
+/* What genai adds once the keywords are compiled: closed objects, and what it demands. */
+void ff_compile_genai(ff_compiler *c, ff_subschema *s);
+/* The value of `nullable` if it is true, or NULL. */
+const ff_value *ff_nullable(const ff_subschema *s);
+/* The number that a string spells, or else `value`. */
+const ff_value *ff_unquoted_number(ff_compiler *c, const ff_value *value);
+
+/* names.c */
+
+/* Makes room for `most` names. */
+bool ff_names_start(ff_compiler *c, ff_names *names, size_t most);
+/* The entry for a string or a key, new or not. */
+ff_name *ff_names_add(ff_compiler *c, ff_names *names, const ff_value *string);
+void ff_names_finish(ff_compiler *c, const ff_names *names);
+
+/* analysis.c */
+
+/* Works out what each new node accepts and passes, and finds cycles. */
+void ff_analyse(ff_compiler *c);
+
+/* discriminator.c */
+
+/* NULL if no property tells the branches of this union apart. */
+const ff_discriminator *ff_find_discriminator(ff_compiler *c, const ff_step *step);
+
+#endif

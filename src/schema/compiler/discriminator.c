@@ -1,0 +1,188 @@
+/* Finds the property that tells the branches of a union apart. */
+#include "schema/compiler/compiler.h"
+
+enum {
+    /* These keep the search from growing faster than the schema. */
+    MIXIN_DEPTH = 2,
+    MOST_MIXINS = 4,
+    MOST_KEYS_TRIED = 4,
+    MOST_NAMES_READ = 32,
+    BRANCHES_READ = 4,
+    MOST_TAGS = 256,
+    MOST_UNTAGGED = 8
+};
+
+/* The strings that a property's schema allows, if it lists them. */
+static const ff_names *listed_strings(const ff_node *schema) {
+    /* A property's own reference may not have been analysed yet. */
+    for (int i = 0; schema && i <= MIXIN_DEPTH; i++) {
+        if (schema->choices) {
+            const ff_names *strings = &schema->choices->strings;
+            return strings->count > 0 && strings->count <= MOST_TAGS ? strings : NULL;
+        }
+        const ff_step *step = schema->steps;
+        bool is_demanded = step && (step->operation == FF_REF || step->operation == FF_ALL_OF);
+        schema = is_demanded ? step->branches[0] : NULL;
+    }
+    return NULL;
+}
+
+/* Object rules that every value of a branch must meet. */
+typedef struct demands {
+    const ff_object_rules *rules[2 * MOST_MIXINS];
+    size_t count;
+} demands;
+
+static void gather(demands *found, const ff_node *node, int depth) {
+    node = node->shortcut;
+    if (node->object && found->count < FF_COUNT(found->rules)) {
+        found->rules[found->count++] = node->object;
+    }
+    for (const ff_step *step = node->steps; step && depth > 0; step = step->next) {
+        bool is_demanded = step->operation == FF_REF || step->operation == FF_ALL_OF;
+        for (uint32_t i = 0; is_demanded && i < FF_MIN(step->count, MOST_MIXINS); i++) {
+            gather(found, step->branches[i], depth - 1);
+        }
+    }
+}
+
+static demands demands_of(const ff_node *branch) {
+    demands found;
+    found.count = 0;
+    if (branch->accepts & FF_OBJECTS) {
+        gather(&found, branch, MIXIN_DEPTH);
+    }
+    return found;
+}
+
+/* The fewest strings that the branch allows under `key`, or NULL. */
+static const ff_names *tags_of(const ff_node *branch, const ff_value *key) {
+    demands found = demands_of(branch);
+    const ff_names *fewest = NULL;
+    for (size_t i = 0; i < found.count; i++) {
+        const ff_name *name = ff_names_find_key(&found.rules[i]->names, key);
+        const ff_names *tags = name ? listed_strings(name->schema) : NULL;
+        fewest = tags && (!fewest || tags->count < fewest->count) ? tags : fewest;
+    }
+    return fewest;
+}
+
+typedef struct candidate {
+    const ff_value *key;
+    size_t tags;     /* Summed over the branches */
+    size_t untagged; /* Branches that take objects and list no strings there */
+    size_t distinct; /* Tagged branches that do not allow the first tag of the one before */
+} candidate;
+
+static candidate weigh(const ff_step *step, const ff_value *key) {
+    candidate weighed = {.key = key};
+    const ff_names *previous = NULL;
+    for (uint32_t i = 0; i < step->count && weighed.untagged <= MOST_UNTAGGED; i++) {
+        const ff_names *tags = tags_of(step->branches[i], key);
+        if (tags) {
+            weighed.tags += tags->count;
+            weighed.distinct += !previous || !ff_names_find_key(tags, &previous->entries[0].key);
+            previous = tags;
+        } else {
+            weighed.untagged += (step->branches[i]->accepts & FF_OBJECTS) != 0;
+        }
+    }
+    return weighed.untagged <= MOST_UNTAGGED ? weighed : (candidate){0};
+}
+
+static candidate best_candidate(const ff_step *step, size_t object_branches) {
+    candidate best = {0};
+    size_t tried = 0;
+    size_t read = 0;
+    for (uint32_t i = 0; i < step->count && read < BRANCHES_READ && best.distinct < 2; i++) {
+        demands found = demands_of(step->branches[i]);
+        read += found.count > 0;
+        for (size_t j = 0; j < found.count; j++) {
+            const ff_names *names = &found.rules[j]->names;
+            for (uint32_t k = 0; k < FF_MIN(names->count, MOST_NAMES_READ) &&
+                                 tried < MOST_KEYS_TRIED && best.distinct < object_branches;
+                 k++) {
+                if (listed_strings(names->entries[k].schema)) {
+                    candidate next = weigh(step, &names->entries[k].key);
+                    best = next.distinct > best.distinct ? next : best;
+                    tried++;
+                }
+            }
+        }
+    }
+    return best;
+}
+
+/* Counts the branches that each tag leaves, and with `lists` writes them down too. */
+static void distribute(const ff_step *step, ff_discriminator *by, ff_branches *left, bool lists) {
+    for (uint32_t i = 0; i < step->count; i++) {
+        const ff_node *branch = step->branches[i];
+        const ff_names *tags = by->is_tagged[i] ? tags_of(branch, &by->key) : NULL;
+        size_t count = tags ? tags->count : by->values.count + 1;
+        for (size_t j = 0; j < count && (branch->accepts & FF_OBJECTS); j++) {
+            ff_branches *list =
+                &left[tags ? (size_t)(ff_names_find_key(&by->values, &tags->entries[j].key) -
+                                      by->values.entries)
+                           : j];
+            if (lists) {
+                list->first[list->count] = branch;
+            }
+            list->count++;
+        }
+    }
+}
+
+static bool list_tags(ff_compiler *c, const ff_step *step, ff_discriminator *by, size_t most) {
+    bool *is_tagged = ff_needed(c, FF_NEW_ARRAY(c->arena, bool, step->count));
+    if (!is_tagged || !ff_names_start(c, &by->values, most)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < step->count; i++) {
+        const ff_names *tags = tags_of(step->branches[i], &by->key);
+        is_tagged[i] = tags != NULL;
+        for (uint32_t j = 0; tags && j < tags->count; j++) {
+            uint32_t known = by->values.count;
+            ff_name *name = ff_names_add(c, &by->values, &tags->entries[j].key);
+            name->link = by->values.count > known ? i : name->link;
+        }
+    }
+    ff_names_finish(c, &by->values);
+    by->is_tagged = is_tagged;
+    return !c->halted;
+}
+
+const ff_discriminator *ff_find_discriminator(ff_compiler *c, const ff_step *step) {
+    size_t object_branches = 0;
+    for (uint32_t i = 0; i < step->count; i++) {
+        object_branches += (step->branches[i]->accepts & FF_OBJECTS) != 0;
+    }
+    candidate best = object_branches >= 2 ? best_candidate(step, object_branches) : (candidate){0};
+    size_t entries = (best.tags + 1) * (best.untagged + 1);
+    /* It is only a shortcut, so it must not use up the budget. */
+    if (best.distinct < 2 || (int64_t)entries * 256 > c->chores) {
+        return NULL;
+    }
+    c->chores -= (int64_t)entries * 8;
+    ff_discriminator *by = ff_needed(c, FF_NEW(c->arena, ff_discriminator));
+    if (!by) {
+        return NULL;
+    }
+    by->key = *best.key;
+    if (!list_tags(c, step, by, best.tags)) {
+        return NULL;
+    }
+    ff_branches *left = ff_needed(c, FF_NEW_ARRAY(c->arena, ff_branches, by->values.count + 1));
+    const ff_node **room = ff_needed(c, FF_NEW_ARRAY(c->arena, const ff_node *, entries));
+    if (!left || !room) {
+        return NULL;
+    }
+    distribute(step, by, left, false);
+    for (uint32_t i = 0; i <= by->values.count; i++) {
+        left[i].first = room;
+        room += left[i].count;
+        left[i].count = 0;
+    }
+    distribute(step, by, left, true);
+    by->left = left;
+    return by;
+}

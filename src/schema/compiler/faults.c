@@ -1,0 +1,93 @@
+/* What the compiler says about a schema. */
+#include "schema/compiler/compiler.h"
+#include "json/pointer.h"
+#include "json/writer.h"
+
+FF_PRINTF(6, 0)
+static void report(ff_compiler *c, const ff_site *site, const ff_value *at, const char *note_kind,
+                   bool is_fault, const char *format, va_list arguments) {
+    formfit_context *context = c->context;
+    bool has_room =
+        is_fault ? ff_wants_error(context) : context->result.note_count < context->limits.errors;
+    if (!has_room) {
+        return;
+    }
+    const ff_source *source = site->source;
+    ff_buffer location = {.allocator = &context->allocator};
+    ff_buffer message = {.allocator = &context->allocator};
+    if (source->uri.data) {
+        ff_put_text(&location, source->uri);
+        ff_put_char(&location, '#');
+    }
+    ff_put_pointer_to(&location, source->root, at);
+    ff_put_format_list(&message, format, arguments);
+    formfit_error error = {
+        .keyword_location = ff_buffer_text(&location),
+        .message = ff_buffer_text(&message),
+        .offset = source->uri.data
+                      ? FORMFIT_NO_OFFSET
+                      : (size_t)(at->text - source->text) - (ff_kind_of(at) == FF_STRING),
+    };
+    if (location.failed || message.failed) {
+        ff_halt(c, FORMFIT_NO_MEMORY);
+    } else if (is_fault) {
+        ff_add_error(context, error);
+    } else {
+        ff_add_note(context, (formfit_note){.kind = note_kind,
+                                            .keyword_location = error.keyword_location,
+                                            .message = error.message,
+                                            .offset = error.offset});
+    }
+    ff_buffer_free(&location);
+    ff_buffer_free(&message);
+}
+
+void ff_fault(ff_compiler *c, const ff_site *site, const ff_value *at, const char *format, ...) {
+    if (c->mode == FF_COMPILE_SALVAGE || c->halted) {
+        return;
+    }
+    c->status = c->is_in_unused ? c->status : FORMFIT_BAD_SCHEMA;
+    va_list arguments;
+    va_start(arguments, format);
+    report(c, site, at, "unused_fault", !c->is_in_unused, format, arguments);
+    va_end(arguments);
+    c->halted |= c->context->result.more_errors;
+}
+
+void ff_remark(ff_compiler *c, const ff_site *site, const ff_value *at, const char *format, ...) {
+    if (c->mode != FF_COMPILE_THOROUGH || c->halted) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    report(c, site, at, "harmless_fault", false, format, arguments);
+    va_end(arguments);
+}
+
+const char *ff_quote(ff_compiler *c, const ff_value *value) {
+    ff_buffer *buffer = &c->context->buffer;
+    ff_buffer_clear(buffer);
+    ff_write_excerpt(buffer, value, c->context->limits.quoted_chars);
+    const char *text = ff_needed(c, (void *)ff_buffer_text(buffer).data);
+    return text ? text : "";
+}
+
+void ff_expected(ff_compiler *c, const ff_site *site, const ff_value *at, const char *expected) {
+    ff_fault(c, site, at, "must be %s, got %s", expected, ff_quote(c, at));
+}
+
+void ff_halt(ff_compiler *c, formfit_status status) {
+    c->status = c->status == FORMFIT_NO_MEMORY ? c->status : status;
+    c->halted = true;
+}
+
+bool ff_do_chores(ff_compiler *c, size_t steps) {
+    c->chores -= (int64_t)steps;
+    if (c->chores < 0 && !c->halted) {
+        ff_halt(c, ff_fail(c->context, FORMFIT_UNDECIDED,
+                           "compiling the schema needs more than the work budget allows; raise the "
+                           "limit with --work (now %zu)",
+                           c->context->limits.work));
+    }
+    return !c->halted;
+}

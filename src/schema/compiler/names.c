@@ -1,0 +1,69 @@
+/* Builds the tables of names that the evaluator looks keys and strings up in. */
+#include "schema/compiler/compiler.h"
+
+enum {
+    /* By chance alone, a table never has this many used slots in a row. */
+    LONGEST_RUN = 192,
+    SPARSE_UP_TO = 64
+};
+
+const ff_name *ff_names_find(const ff_names *names, ff_text text) {
+    char padded[FF_PADDING] = {0};
+    const char *bytes = text.data;
+    if (text.length <= FF_PADDING) {
+        bytes = text.length ? memcpy(padded, text.data, text.length) : padded;
+    }
+    return ff_names_probe(names, bytes, text.length,
+                          ff_key_tag(ff_hash_padded(bytes, text.length)));
+}
+
+bool ff_names_start(ff_compiler *c, ff_names *names, size_t most) {
+    static const uint32_t no_slots[1];
+    *names = (ff_names){.slots = no_slots};
+    if (most == 0) {
+        return true;
+    }
+    /* Small tables can afford to be sparse, which saves the second probe. */
+    size_t wanted = most <= SPARSE_UP_TO ? 4 * most : 2 * most;
+    size_t size = (size_t)2 << (63 - __builtin_clzll(wanted - 1));
+    ff_name *entries =
+        ff_needed(c, ff_arena_allocate(c->arena, most * sizeof *entries + size * sizeof(uint32_t)));
+    if (entries) {
+        names->entries = entries;
+        names->slots = memset(entries + most, 0, size * sizeof(uint32_t));
+        names->mask = (uint32_t)size - 1;
+    }
+    return entries != NULL;
+}
+
+ff_name *ff_names_add(ff_compiler *c, ff_names *names, const ff_value *string) {
+    uint32_t tag = ff_key_tag(ff_hash_padded(string->text, string->length));
+    uint32_t *slots = (uint32_t *)names->slots;
+    uint32_t at = tag >> FF_KIND_BITS;
+    for (; slots[at &= names->mask]; at++) {
+        ff_name *name = &names->entries[slots[at] - 1];
+        if (name->key.tag == tag &&
+            ff_text_equal(ff_value_text(&name->key), ff_value_text(string))) {
+            return name;
+        }
+        /* Names can be chosen to collide. What halts is never used, so any entry will do. */
+        if (FF_UNLIKELY(--c->chores < 0) && !ff_do_chores(c, 0)) {
+            return name;
+        }
+    }
+    ff_name *name = &names->entries[names->count++];
+    *name = (ff_name){.key = {string->text, string->length, tag}};
+    slots[at] = names->count;
+    return name;
+}
+
+void ff_names_finish(ff_compiler *c, const ff_names *names) {
+    size_t run = 0;
+    for (size_t at = 0; names->count > LONGEST_RUN && at <= names->mask && !c->halted; at++) {
+        run = names->slots[at] ? run + 1 : 0;
+        if (run > LONGEST_RUN) {
+            ff_halt(c, ff_fail(c->context, FORMFIT_BAD_SCHEMA,
+                               "hundreds of names in the schema were chosen to collide"));
+        }
+    }
+}

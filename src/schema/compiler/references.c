@@ -1,0 +1,289 @@
+/* Resolves `$ref`, `$dynamicRef` and `$recursiveRef`. */
+#include "base/nearest.h"
+#include "schema/compiler/compiler.h"
+#include "schema/uri.h"
+#include "json/pointer.h"
+
+enum {
+    /* A container of more tape entries than this gets an index once it is searched often. */
+    SMALL_CONTAINER = 256,
+    SEARCHES_WITHOUT_INDEX = 8
+};
+
+typedef struct container_index {
+    unsigned searches;
+    ff_map members;
+    const ff_value **items;
+    size_t count;
+} container_index;
+
+static void build_index(ff_compiler *c, container_index *index, const ff_value *container) {
+    index->members.arena = &c->scratch;
+    if (ff_is(container, FF_OBJECTS)) {
+        FF_EACH_MEMBER(key, container) {
+            void **slot = ff_needed(c, ff_map_slot(&index->members, ff_value_text(key)));
+            if (slot) {
+                *slot = (void *)(key + 1);
+            }
+        }
+        return;
+    }
+    index->items = ff_needed(c, FF_NEW_ARRAY(&c->scratch, const ff_value *, ff_count(container)));
+    FF_EACH_ITEM(item, container) {
+        if (index->items) {
+            index->items[index->count++] = item;
+        }
+    }
+}
+
+static const ff_value *child_named(ff_compiler *c, const ff_value *container, ff_text token) {
+    bool is_array = ff_is(container, FF_ARRAYS);
+    container_index *index = NULL;
+    if (ff_after(container) - container > SMALL_CONTAINER) {
+        void **slot = ff_needed(c, ff_map_slot_address(&c->containers, container));
+        if (slot && !*slot) {
+            *slot = ff_needed(c, FF_NEW(&c->scratch, container_index));
+        }
+        index = slot ? *slot : NULL;
+    }
+    if (!index || ++index->searches < SEARCHES_WITHOUT_INDEX) {
+        return is_array ? ff_item(container, ff_pointer_index(token)) : ff_member(container, token);
+    }
+    if (index->searches == SEARCHES_WITHOUT_INDEX) {
+        build_index(c, index, container);
+    }
+    if (!is_array) {
+        return ff_map_get(&index->members, token);
+    }
+    size_t position = ff_pointer_index(token);
+    return position < index->count ? index->items[position] : NULL;
+}
+
+/* One reference on its way to a subschema. */
+typedef struct search {
+    ff_site *from;
+    const ff_value *reference;
+    ff_text uri; /* As written, without the fragment */
+    ff_text fragment;
+    ff_site *site;
+    const ff_anchor *anchor;
+} search;
+
+/* Looks for the name under the other of `$defs` and `definitions`, or else for a like name. */
+static void suggest(ff_compiler *c, ff_buffer *out, const search *s, const ff_value *container,
+                    ff_text token, ff_text after) {
+    ff_nearest nearest = {.wanted = token};
+    const char *other = ff_text_is(token, "$defs")         ? "definitions"
+                        : ff_text_is(token, "definitions") ? "$defs"
+                                                           : NULL;
+    if (other && ff_get(container, other)) {
+        nearest.best = ff_text_of(other);
+    } else if (ff_is(container, FF_OBJECTS) && c->mode != FF_COMPILE_SALVAGE &&
+               c->context->result.note_count < c->context->limits.errors) {
+        FF_EACH_MEMBER(key, container) {
+            ff_nearest_offer(&nearest, ff_value_text(key));
+        }
+    }
+    if (nearest.best.data) {
+        size_t before = (size_t)(after.data - s->fragment.data);
+        do {
+            before--;
+        } while (s->fragment.data[before] != '/');
+        ff_put_format(out, "; did you mean %.*s#%.*s", FF_SHOW(s->uri), (int)before,
+                      s->fragment.data);
+        ff_put_pointer_name(out, nearest.best);
+        ff_put_format(out, "%.*s?", FF_SHOW(after));
+    }
+}
+
+static ff_text shown(const ff_compiler *c, ff_text text) {
+    return ff_utf8_prefix(text, 4 * c->context->limits.quoted_chars);
+}
+
+FF_COLD static void report_missing(ff_compiler *c, const search *s, const ff_value *container,
+                                   ff_text token, ff_text after) {
+    ff_buffer hint = {.allocator = &c->context->allocator};
+    ff_text written = ff_value_text(s->reference);
+    if (container && shown(c, written).length == written.length) {
+        suggest(c, &hint, s, container, token, after);
+    }
+    ff_text text = ff_buffer_text(&hint);
+    if (ff_needed(c, (void *)text.data)) {
+        ff_fault(c, s->from, s->reference, "%.*s does not exist%s", FF_SHOW(shown(c, written)),
+                 text.data);
+    }
+    ff_buffer_free(&hint);
+}
+
+static const ff_value *follow_pointer(ff_compiler *c, search *s) {
+    const ff_value *value = s->site->resource.root;
+    for (ff_text rest = s->fragment; rest.length > 0;) {
+        if (!ff_pointer_next(&rest, &c->token)) {
+            ff_needed(c, c->token.failed ? NULL : c);
+            ff_fault(c, s->from, s->reference, "%s is not a JSON Pointer: write ~ as ~0",
+                     ff_quote(c, s->reference));
+            return NULL;
+        }
+        ff_text token = ff_buffer_text(&c->token);
+        const ff_value *child = child_named(c, value, token);
+        if (!child) {
+            report_missing(c, s, value, token, rest);
+            return NULL;
+        }
+        value = child;
+        s->site = ff_site_at(c, s->site, value);
+    }
+    return value;
+}
+
+static const ff_anchor *anchor_in(const ff_site *site, ff_text name) {
+    return site->anchors ? ff_map_get(site->anchors, name) : NULL;
+}
+
+static const ff_value *follow_anchor(ff_compiler *c, search *s) {
+    s->anchor = anchor_in(s->site, s->fragment);
+    if (!s->anchor) {
+        report_missing(c, s, NULL, FF_NO_TEXT, FF_NO_TEXT);
+    } else if (s->anchor->has_twin) {
+        ff_fault(c, s->from, s->reference, "%s is ambiguous: two subschemas have that anchor",
+                 ff_quote(c, s->reference));
+    }
+    return s->anchor ? s->anchor->schema : NULL;
+}
+
+static ff_site *find_resource(ff_compiler *c, const search *s) {
+    ff_uri_resolve(&c->uri, s->from->resource.uri, s->uri);
+    ff_text uri = ff_arena_copy(&c->scratch, ff_buffer_text(&c->uri));
+    if (!ff_needed(c, (void *)uri.data) || !ff_do_chores(c, uri.length)) {
+        return NULL;
+    }
+    if (ff_text_equal(uri, s->from->resource.uri)) {
+        return s->from;
+    }
+    ff_site *site = ff_find_site(c, s->from, uri);
+    if (!site) {
+        const char *refusal = ff_map_get(&c->refusals, uri);
+        bool has_reason = refusal && *refusal;
+        ff_fault(c, s->from, s->reference,
+                 "%.*s is not available%s%s%s. Nothing is fetched: register it with --resource "
+                 "%.*s=FILE",
+                 FF_SHOW(shown(c, s->uri)), has_reason ? " (" : "", has_reason ? refusal : "",
+                 has_reason ? ")" : "", FF_SHOW(shown(c, uri)));
+    } else if (site->has_twin) {
+        ff_fault(c, s->from, s->reference, "%s is ambiguous: two subschemas have that URI",
+                 ff_quote(c, s->reference));
+    }
+    return site;
+}
+
+static ff_node *resolve(ff_compiler *c, search *s) {
+    s->uri = ff_uri_split(ff_value_text(s->reference), &s->fragment);
+    s->site = s->uri.length > 0 ? find_resource(c, s) : s->from;
+    if (!s->site) {
+        return NULL;
+    }
+    if (memchr(s->fragment.data, '%', s->fragment.length)) {
+        ff_buffer_clear(&c->uri);
+        ff_uri_decode(&c->uri, s->fragment);
+        s->fragment = ff_buffer_text(&c->uri);
+        if (!ff_needed(c, (void *)s->fragment.data)) {
+            return NULL;
+        }
+    }
+    bool is_pointer = s->fragment.length == 0 || s->fragment.data[0] == '/';
+    const ff_value *value = is_pointer ? follow_pointer(c, s) : follow_anchor(c, s);
+    if (value && !ff_is(value, FF_OBJECTS | FF_BOOLEANS)) {
+        ff_fault(c, s->from, s->reference, "must lead to a schema, and leads to %s",
+                 ff_quote(c, value));
+        return NULL;
+    }
+    return value ? ff_node_for(c, s->site, value) : NULL;
+}
+
+static ff_node *resolve_again(ff_compiler *c, search *s) {
+    ff_text text = ff_value_text(s->reference);
+    void **slot = ff_needed(c, ff_map_slot(&c->targets, text));
+    if (slot && *slot) {
+        ((ff_node *)*slot)->is_shared = true;
+    } else if (slot) {
+        *slot = resolve(c, s);
+    }
+    return slot ? *slot : NULL;
+}
+
+static void make_dynamic(ff_compiler *c, ff_step *step, const ff_anchor *anchor) {
+    /* The root's resource is the outermost in every scope. */
+    const ff_anchor *outermost = anchor_in(c->root_site, anchor->name);
+    if (outermost && outermost->is_dynamic) {
+        step->branches[0] = ff_node_for(c, c->root_site, outermost->schema);
+        return;
+    }
+    ff_dynamic_reference *reference = ff_needed(c, FF_NEW(&c->scratch, ff_dynamic_reference));
+    void **rivals = ff_needed(c, ff_map_slot(&c->dynamic_names, anchor->name));
+    if (reference && rivals && (*rivals || (*rivals = ff_needed(c, FF_NEW(&c->scratch, size_t))))) {
+        step->operation = FF_DYNAMIC_REF;
+        step->anchor = anchor->name;
+        *reference = (ff_dynamic_reference){step, c->dynamic_references};
+        c->dynamic_references = reference;
+    }
+}
+
+void ff_compile_reference(ff_compiler *c, ff_subschema *s, ff_keyword keyword) {
+    search way = {s->site, ff_typed(c, s, keyword, FF_STRINGS, "a URI reference"), .site = NULL};
+    if (!way.reference) {
+        return;
+    }
+    bool is_usual = keyword == FF_KEYWORD_REF && s->site == c->root_site;
+    ff_node *target = is_usual ? resolve_again(c, &way) : resolve(c, &way);
+    ff_step *step = target ? ff_add_step(c, s, FF_REF, way.reference, 1) : NULL;
+    if (!step) {
+        return;
+    }
+    step->branches[0] = target;
+    if (keyword == FF_KEYWORD_RECURSIVE_REF) {
+        way.anchor = way.fragment.length == 0 ? anchor_in(way.site, FF_TEXT("")) : NULL;
+    }
+    if (keyword != FF_KEYWORD_REF && way.anchor && way.anchor->is_dynamic) {
+        make_dynamic(c, step, way.anchor);
+    }
+}
+
+bool ff_extend_dynamic_scope(ff_compiler *c) {
+    bool has_grown = false;
+    ff_anchor **link = &c->dynamic_anchors;
+    while (c->dynamic_references && *link && ff_do_chores(c, 4 + (*link)->name.length / 16)) {
+        ff_anchor *anchor = *link;
+        size_t *rivals = ff_map_get(&c->dynamic_names, anchor->name);
+        if (!rivals || !anchor->site->is_reached) {
+            link = &anchor->next_dynamic;
+            continue;
+        }
+        *link = anchor->next_dynamic;
+        ++*rivals;
+        ff_node *target = ff_node_for(c, anchor->site, anchor->schema);
+        void **slot =
+            ff_needed(c, ff_map_slot(&anchor->site->resource.dynamic_targets, anchor->name));
+        if (target && slot) {
+            target->is_shared = true;
+            *slot = target;
+        }
+        has_grown = true;
+    }
+    return has_grown;
+}
+
+void ff_settle_dynamic_references(ff_compiler *c) {
+    bool any_is_left = false;
+    for (ff_dynamic_reference *at = c->dynamic_references; at && !c->halted; at = at->next) {
+        const size_t *rivals = ff_map_get(&c->dynamic_names, at->step->anchor);
+        at->step->operation = *rivals > 1 ? FF_DYNAMIC_REF : FF_REF;
+        any_is_left |= *rivals > 1;
+    }
+    c->dynamic_references = NULL;
+    for (uint32_t i = c->analysed_count; any_is_left && i < c->node_count; i++) {
+        ff_node *node = c->nodes[i];
+        bool applies_others = node->steps || node->object || node->array || node->needs_tracking;
+        node->enters_scope = applies_others && node->resource->dynamic_targets.count > 0;
+        node->needs_tracking |= node->enters_scope;
+    }
+}

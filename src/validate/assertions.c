@@ -1,0 +1,221 @@
+/* The keywords that apply no subschema, and so are the same for every sort of instance. */
+#include "validate/evaluator.h"
+#include "json/equality.h"
+#include "json/number.h"
+
+enum {
+    FEW_ITEMS = 12,
+    FEW_CHOICES = 4,
+    HASHED_BYTES_PER_STEP = 4
+};
+
+/* A costly check gets half of what is left, so that it cannot starve those after it. */
+static int64_t take_share(ff_evaluator *evaluator) {
+    ff_become_careful(evaluator);
+    int64_t share = evaluator->has_stopped ? 0 : (evaluator->steps - evaluator->floor) / 2;
+    share = FF_MAX(share, 0);
+    evaluator->steps -= share;
+    return share;
+}
+
+static ff_verdict verdict_of_match(ff_evaluator *evaluator, ff_match match, ff_obstacle obstacle) {
+    if (FF_LIKELY(match == FF_MATCH || match == FF_MISMATCH)) {
+        return match == FF_MATCH ? FF_PASSES : FF_FAILS;
+    }
+    return ff_give_up(evaluator, match == FF_MATCH_NO_MEMORY ? FF_OBSTACLE_MEMORY : obstacle);
+}
+
+/* Until the evaluator is careful, a check may use the few steps that it has. One that needs more
+ * starts again with its share. */
+ff_verdict ff_check_pattern(ff_evaluator *evaluator, const ff_pattern *pattern, ff_text text) {
+    ff_match match = FF_MATCH_UNDECIDED;
+    if (FF_LIKELY(!evaluator->is_careful)) {
+        match = ff_pattern_search(pattern, text, &evaluator->matcher, &evaluator->steps);
+    }
+    if (FF_UNLIKELY(match == FF_MATCH_UNDECIDED)) {
+        int64_t share = take_share(evaluator);
+        match = ff_pattern_search(pattern, text, &evaluator->matcher, &share);
+        evaluator->steps += share;
+    }
+    return verdict_of_match(evaluator, match, FF_OBSTACLE_PATTERN);
+}
+
+ff_verdict ff_check_format(ff_evaluator *evaluator, const ff_string_rules *rules, ff_text text) {
+    if (!rules->format || !(rules->format_asserted || evaluator->produces)) {
+        return FF_PASSES;
+    }
+    ff_match match = FF_MATCH_UNDECIDED;
+    if (FF_LIKELY(!evaluator->is_careful)) {
+        match = ff_format_check(rules->format, text, &evaluator->matcher, &evaluator->steps);
+    }
+    if (FF_UNLIKELY(match == FF_MATCH_UNDECIDED)) {
+        int64_t share = take_share(evaluator);
+        match = ff_format_check(rules->format, text, &evaluator->matcher, &share);
+        evaluator->steps += share;
+    }
+    return verdict_of_match(evaluator, match, FF_OBSTACLE_FORMAT);
+}
+
+ff_verdict ff_check_multiple(ff_evaluator *evaluator, const ff_value *divisor, ff_text number) {
+    int64_t share = take_share(evaluator);
+    ff_division division =
+        ff_number_divides(ff_value_text(divisor), number, &evaluator->context->allocator, &share);
+    evaluator->steps += share;
+    if (division == FF_MULTIPLE || division == FF_NOT_MULTIPLE) {
+        return division == FF_MULTIPLE ? FF_PASSES : FF_FAILS;
+    }
+    return ff_give_up(evaluator,
+                      division == FF_DIVISION_NO_MEMORY ? FF_OBSTACLE_MEMORY : FF_OBSTACLE_WORK);
+}
+
+static int compare_to(ff_text number, const ff_value *bound, int without_bound) {
+    return bound ? ff_number_compare(number, ff_value_text(bound)) : without_bound;
+}
+
+unsigned ff_broken_bounds(const ff_number_rules *rules, ff_text number) {
+    return (compare_to(number, rules->minimum, 1) < 0 ? FF_BREAKS_MINIMUM : 0U) |
+           (compare_to(number, rules->exclusive_minimum, 1) <= 0 ? FF_BREAKS_EXCLUSIVE_MINIMUM
+                                                                 : 0U) |
+           (compare_to(number, rules->maximum, -1) > 0 ? FF_BREAKS_MAXIMUM : 0U) |
+           (compare_to(number, rules->exclusive_maximum, -1) >= 0 ? FF_BREAKS_EXCLUSIVE_MAXIMUM
+                                                                  : 0U);
+}
+
+/* Passes if the two are equal. */
+FF_INLINE ff_verdict check_equal(ff_evaluator *evaluator, const ff_value *a, const ff_value *b) {
+    if (ff_is(a, FF_STRINGS)) {
+        evaluator->steps -= a->length / FF_BYTES_PER_STEP;
+        return ff_is(b, FF_STRINGS) && a->length == b->length &&
+                       ff_equal_padded(a->text, b->text, a->length)
+                   ? FF_PASSES
+                   : FF_FAILS;
+    }
+    if (a->tag != b->tag && !ff_is(a, FF_NUMBERS)) {
+        return FF_FAILS;
+    }
+    evaluator->steps -= 1 + ((int64_t)a->length + b->length) / HASHED_BYTES_PER_STEP;
+    ff_sameness sameness = ff_compare(a, b, &evaluator->context->allocator);
+    if (FF_UNLIKELY(sameness == FF_SAMENESS_NO_MEMORY)) {
+        return ff_give_up(evaluator, FF_OBSTACLE_MEMORY);
+    }
+    return sameness == FF_SAME ? FF_PASSES : FF_FAILS;
+}
+
+ff_verdict ff_check_choice(ff_evaluator *evaluator, const ff_choices *choices,
+                           const ff_value *value) {
+    if (!ff_is(value, choices->kinds)) {
+        return FF_FAILS;
+    }
+    if (ff_is(value, FF_NULLS | FF_BOOLEANS)) {
+        return FF_PASSES;
+    }
+    if (ff_is(value, FF_STRINGS)) {
+        evaluator->steps -= value->length / FF_BYTES_PER_STEP;
+        return ff_names_find_string(&choices->strings, value) ? FF_PASSES : FF_FAILS;
+    }
+    ff_verdict found = FF_FAILS;
+    if (choices->count <= FEW_CHOICES) {
+        for (uint32_t i = 0; i < choices->count && found == FF_FAILS; i++) {
+            found = check_equal(evaluator, value, choices->members[i]);
+        }
+        return found;
+    }
+    evaluator->steps -= value->length / HASHED_BYTES_PER_STEP;
+    uint64_t hash = ff_value_hash(value);
+    for (size_t at = hash; found == FF_FAILS && choices->slots[at &= choices->mask].member; at++) {
+        evaluator->steps--;
+        if (choices->slots[at].hash == hash) {
+            found = check_equal(evaluator, value, choices->slots[at].member);
+        }
+    }
+    return found;
+}
+
+static ff_verdict check_few_unique(ff_evaluator *evaluator, const ff_value *array,
+                                   size_t equal[2]) {
+    size_t later = 0;
+    FF_EACH_ITEM(item, array) {
+        size_t earlier = 0;
+        for (const ff_value *other = array + 1; other < item; other = ff_after(other), earlier++) {
+            ff_verdict same = check_equal(evaluator, item, other);
+            if (FF_UNLIKELY(same != FF_FAILS)) {
+                equal[0] = earlier;
+                equal[1] = later;
+                return same == FF_PASSES ? FF_FAILS : same;
+            }
+        }
+        evaluator->steps -= (int64_t)(later++ / 2);
+    }
+    return FF_PASSES;
+}
+
+typedef struct seen_item {
+    uint32_t hash;
+    uint32_t distance; /* From the array, or 0 in a free slot */
+} seen_item;
+
+static size_t position_of(const ff_value *array, const ff_value *wanted) {
+    size_t position = 0;
+    for (const ff_value *item = array + 1; item < wanted; item = ff_after(item)) {
+        position++;
+    }
+    return position;
+}
+
+static ff_verdict check_many_unique(ff_evaluator *evaluator, const ff_value *array, size_t count,
+                                    size_t equal[2]) {
+    size_t size = (size_t)4 << (63 - __builtin_clzll(count));
+    seen_item *seen = ff_zeroed_table(evaluator, size * sizeof *seen);
+    if (!seen) {
+        return FF_UNDECIDED;
+    }
+    evaluator->steps -= array->length / HASHED_BYTES_PER_STEP;
+    FF_EACH_ITEM(item, array) {
+        uint64_t hash = ff_mix(ff_value_hash(item), 0);
+        size_t at = (size_t)(hash >> 32);
+        for (; seen[at &= size - 1].distance; at++) {
+            /* Items can be chosen to collide. */
+            if (--evaluator->steps < evaluator->checkpoint && !ff_take_care(evaluator)) {
+                return FF_UNDECIDED;
+            }
+            const ff_value *other = array + seen[at].distance;
+            ff_verdict same =
+                seen[at].hash == (uint32_t)hash ? check_equal(evaluator, item, other) : FF_FAILS;
+            if (same != FF_FAILS) {
+                equal[0] = position_of(array, other);
+                equal[1] = position_of(array, item);
+                return same == FF_PASSES ? FF_FAILS : same;
+            }
+        }
+        seen[at] = (seen_item){(uint32_t)hash, (uint32_t)(item - array)};
+    }
+    return FF_PASSES;
+}
+
+ff_verdict ff_check_unique(ff_evaluator *evaluator, const ff_value *array, size_t equal[2]) {
+    size_t count = ff_count(array);
+    return count <= FEW_ITEMS ? check_few_unique(evaluator, array, equal)
+                              : check_many_unique(evaluator, array, count, equal);
+}
+
+static bool is_present(const ff_names *names, const unsigned char *present, const ff_value *name) {
+    return present[ff_names_find_string(names, name) - names->entries];
+}
+
+ff_verdict ff_check_dependencies(ff_evaluator *evaluator, const ff_object_rules *rules,
+                                 const unsigned char *present) {
+    for (uint32_t i = 0; i < rules->dependency_count; i++) {
+        const ff_value *key = rules->dependencies[i].key;
+        evaluator->steps -= 1 + key->length / FF_BYTES_PER_STEP;
+        if (!is_present(&rules->names, present, key)) {
+            continue;
+        }
+        evaluator->steps -= key[1].length / HASHED_BYTES_PER_STEP;
+        FF_EACH_ITEM(name, key + 1) {
+            if (!is_present(&rules->names, present, name)) {
+                return FF_FAILS;
+            }
+        }
+    }
+    return FF_PASSES;
+}

@@ -1,0 +1,189 @@
+/* The evaluator's life and its budget. */
+#include "validate/evaluator.h"
+
+enum {
+    STEPS_BETWEEN_CLOCKS = 1 << 12,
+    MOST_STACK_BYTES = 48 << 20
+};
+
+static void release(void *scratch) {
+    ff_evaluator *evaluator = scratch;
+    const formfit_allocator *allocator = &evaluator->context->allocator;
+    ff_buffer_free(&evaluator->frames);
+    ff_buffer_free(&evaluator->table);
+    ff_release(allocator, evaluator->marks);
+    ff_release(allocator, evaluator->memo.entries);
+    ff_arena_free(&evaluator->arena);
+    ff_matcher_free(&evaluator->matcher);
+}
+
+ff_evaluator *ff_evaluator_prepare(formfit_context *context) {
+    ff_evaluator *evaluator = context->scratch[FF_SCRATCH_EVALUATOR];
+    if (!evaluator) {
+        evaluator = ff_scratch_new(context, FF_SCRATCH_EVALUATOR, sizeof *evaluator, release);
+        if (!evaluator) {
+            return NULL;
+        }
+        evaluator->context = context;
+        evaluator->frames.allocator = evaluator->table.allocator = &context->allocator;
+        evaluator->arena.allocator = evaluator->matcher.allocator = &context->allocator;
+        evaluator->mark_count = 1;
+    }
+    evaluator->checkpoint = evaluator->floor = 0;
+    evaluator->is_careful = evaluator->is_remembering = false;
+    evaluator->is_rationing = evaluator->has_stopped = false;
+    evaluator->obstacle = FF_OBSTACLE_NONE;
+    evaluator->scope = NULL;
+    evaluator->frames.failed = false;
+    ff_arena_reset(&evaluator->arena);
+    evaluator->scopes = (ff_map){.arena = &evaluator->arena};
+    ff_evaluator_forget(evaluator);
+    return evaluator;
+}
+
+ff_evaluator *ff_evaluator_start(formfit_context *context, const formfit_schema *schema,
+                                 size_t instance_bytes, ff_purpose purpose) {
+    return ff_evaluator_open(context, schema, instance_bytes, purpose);
+}
+
+void ff_evaluator_forget(ff_evaluator *evaluator) {
+    evaluator->memo.size = 0;
+}
+
+static int64_t whole_budget(const ff_evaluator *evaluator) {
+    const formfit_schema *schema = evaluator->schema;
+    int64_t per_byte = FF_STEPS_PER_BYTE + FF_MIN(schema->node_count, FF_MOST_COUNTED_NODES);
+    int64_t steps = FF_BASE_STEPS + per_byte * (int64_t)evaluator->instance_bytes +
+                    FF_CAREFREE_STEPS_PER_BYTE * (int64_t)schema->source_bytes;
+    int64_t multiple = (int64_t)evaluator->context->limits.work;
+    return steps > INT64_MAX / 4 / multiple ? INT64_MAX / 4 : steps * multiple;
+}
+
+static void set_checkpoint(ff_evaluator *evaluator) {
+    evaluator->checkpoint = evaluator->is_remembering || evaluator->has_stopped
+                                ? INT64_MAX
+                                : FF_MAX(evaluator->remember_below, evaluator->next_clock);
+}
+
+void ff_become_careful(ff_evaluator *evaluator) {
+    if (evaluator->is_careful) {
+        return;
+    }
+    evaluator->is_careful = evaluator->has_second_wind = true;
+    evaluator->remember_below =
+        whole_budget(evaluator) - ff_carefree_steps(evaluator->instance_bytes);
+    evaluator->steps += evaluator->remember_below;
+    evaluator->next_clock =
+        evaluator->context->deadline > 0 ? evaluator->steps - STEPS_BETWEEN_CLOCKS : INT64_MIN;
+    set_checkpoint(evaluator);
+}
+
+ff_verdict ff_give_up(ff_evaluator *evaluator, ff_obstacle obstacle) {
+    ff_become_careful(evaluator);
+    if (evaluator->has_stopped) {
+        return FF_UNDECIDED;
+    }
+    /* What used up the budget says more than that it is used up. */
+    if (obstacle != FF_OBSTACLE_WORK || evaluator->obstacle == FF_OBSTACLE_NONE) {
+        evaluator->obstacle = obstacle;
+    }
+    evaluator->has_stopped = obstacle == FF_OBSTACLE_DEADLINE || obstacle == FF_OBSTACLE_MEMORY;
+    evaluator->context->out_of_memory |= obstacle == FF_OBSTACLE_MEMORY;
+    set_checkpoint(evaluator);
+    return FF_UNDECIDED;
+}
+
+bool ff_take_care(ff_evaluator *evaluator) {
+    ff_become_careful(evaluator);
+    if (evaluator->steps < evaluator->next_clock) {
+        evaluator->next_clock = evaluator->steps - STEPS_BETWEEN_CLOCKS;
+        if (ff_now() > evaluator->context->deadline) {
+            ff_give_up(evaluator, FF_OBSTACLE_DEADLINE);
+        }
+    }
+    evaluator->is_remembering |= evaluator->steps < evaluator->remember_below;
+    set_checkpoint(evaluator);
+    if (evaluator->steps < evaluator->floor || evaluator->has_stopped) {
+        ff_give_up(evaluator, FF_OBSTACLE_WORK);
+        return false;
+    }
+    return true;
+}
+
+bool ff_start_rationing(ff_evaluator *evaluator) {
+    int64_t budget = whole_budget(evaluator);
+    if (!evaluator->has_second_wind || evaluator->has_stopped || evaluator->steps > budget / 64) {
+        return false;
+    }
+    evaluator->has_second_wind = false;
+    evaluator->is_rationing = evaluator->is_remembering = true;
+    evaluator->steps = budget / 2;
+    evaluator->next_clock = evaluator->context->deadline > 0 ? evaluator->steps : INT64_MIN;
+    set_checkpoint(evaluator);
+    return true;
+}
+
+bool ff_evaluator_spend(ff_evaluator *evaluator, size_t steps) {
+    evaluator->steps -= (int64_t)steps;
+    return evaluator->steps >= evaluator->checkpoint || ff_take_care(evaluator);
+}
+
+bool ff_may_hold(ff_evaluator *evaluator, size_t bytes) {
+    if (bytes / evaluator->context->limits.work <= MOST_STACK_BYTES + evaluator->instance_bytes) {
+        return true;
+    }
+    ff_give_up(evaluator, FF_OBSTACLE_WORK);
+    return false;
+}
+
+size_t ff_push_marks(ff_evaluator *evaluator, size_t words) {
+    size_t set = evaluator->mark_count;
+    if (!ff_may_hold(evaluator, (set + words) * sizeof(uint64_t))) {
+        return 0;
+    }
+    if (!FF_RESERVE(&evaluator->context->allocator, evaluator->marks, evaluator->mark_capacity,
+                    set + words)) {
+        ff_give_up(evaluator, FF_OBSTACLE_MEMORY);
+        return 0;
+    }
+    memset(evaluator->marks + set, 0, words * sizeof(uint64_t));
+    evaluator->mark_count += words;
+    evaluator->steps -= (int64_t)(words / 4);
+    return set;
+}
+
+void *ff_zeroed_table(ff_evaluator *evaluator, size_t bytes) {
+    ff_buffer_clear(&evaluator->table);
+    if (!ff_buffer_reserve(&evaluator->table, bytes)) {
+        ff_give_up(evaluator, FF_OBSTACLE_MEMORY);
+        return NULL;
+    }
+    evaluator->steps -= (int64_t)(bytes / FF_BYTES_PER_STEP);
+    return memset(evaluator->table.data, 0, bytes);
+}
+
+formfit_status ff_report_undecided(ff_evaluator *evaluator) {
+    static const char *const causes[] = {
+        [FF_OBSTACLE_NONE] = "the checks need",
+        [FF_OBSTACLE_WORK] = "the checks need",
+        [FF_OBSTACLE_PATTERN] = "matching a pattern needs",
+        [FF_OBSTACLE_FORMAT] = "checking a format needs",
+    };
+    formfit_context *context = evaluator->context;
+    switch (evaluator->obstacle) {
+    case FF_OBSTACLE_MEMORY:
+        return ff_no_memory(context);
+    case FF_OBSTACLE_DEADLINE:
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "the checks did not finish within %g s; raise the limit with --timeout",
+                       context->limits.seconds);
+    case FF_OBSTACLE_CYCLE:
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "a dynamic reference leads back to itself without entering the value, so "
+                       "the checks would never end; mend the schema");
+    default:
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "%s more than the work budget allows; raise the limit with --work (now %zu)",
+                       causes[evaluator->obstacle], context->limits.work);
+    }
+}
