@@ -1,0 +1,111 @@
+/* On outside data, every invalid instance gets errors that are exact and that point somewhere. */
+#include <glob.h>
+
+#include "errors/cases.h"
+#include "validate/report.h"
+#include "json/pointer.h"
+#include "json/writer.h"
+
+static void assert_exact(formfit_context *context, const ff_value *instance, ff_buffer *text) {
+    const formfit_result *result = formfit_last_result(context);
+    assert_true(result->error_count > 0);
+    assert_true(!result->more_errors || result->error_count == 100);
+    ff_buffer token = {.allocator = &ff_system_allocator};
+    for (size_t i = 0; i < result->error_count; i++) {
+        const formfit_error *error = &result->errors[i];
+        if (ff_text_starts(error->message, "must match the schema,") ||
+            !ff_pointer_get(instance, error->instance_location, &token) ||
+            error->offset >= text->length) {
+            fail_msg("%.300s gives %s", ff_buffer_text(text).data,
+                     formfit_record(context, "").data);
+        }
+    }
+    ff_buffer_free(&token);
+}
+
+/* Errors go only to what is at fault: a walk of a valid instance finds nothing but its fallback. */
+static void assert_blameless(formfit_context *context, const formfit_schema *schema,
+                             const ff_value *instance, ff_buffer *text) {
+    ff_report_errors(context, schema, schema->root, NULL, instance, FF_TO_VALIDATE);
+    const formfit_result *result = formfit_last_result(context);
+    if (result->error_count != 1 ||
+        !ff_text_starts(result->errors->message, "must match the schema,")) {
+        fail_msg("%.300s gives %s", ff_buffer_text(text).data, formfit_record(context, "").data);
+    }
+}
+
+/* Returns how many of the group's instances are invalid. Schemas that need others are left out. */
+static size_t run_group(formfit_context *context, const ff_value *group, formfit_dialect dialect) {
+    formfit_schema_options options = {.dialect = dialect, .formats = FORMFIT_FORMATS_ASSERT};
+    formfit_schema *schema = compile_value(context, ff_get(group, "schema"), &options);
+    if (!schema) {
+        return 0;
+    }
+    size_t invalid = 0;
+    ff_buffer text = {.allocator = &ff_system_allocator};
+    FF_EACH_ITEM(test, ff_get(group, "tests")) {
+        ff_buffer_clear(&text);
+        ff_write_value(&text, ff_get(test, "data"));
+        formfit_status status = formfit_validate(context, schema, text.data, text.length);
+        if (status == FORMFIT_INVALID) {
+            assert_exact(context, ff_get(test, "data"), &text);
+            invalid++;
+        } else if (status == FORMFIT_VALID) {
+            assert_blameless(context, schema, ff_get(test, "data"), &text);
+        }
+    }
+    ff_buffer_free(&text);
+    formfit_schema_free(schema);
+    return invalid;
+}
+
+static size_t run_draft(formfit_context *context, const char *pattern, formfit_dialect dialect) {
+    glob_t files;
+    assert_int_equal(glob(shared_path(pattern), 0, NULL, &files), 0);
+    size_t invalid = 0;
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        ff_buffer text = read_file(files.gl_pathv[i]);
+        ff_document file = parse(ff_buffer_text(&text));
+        FF_EACH_ITEM(group, file.root) {
+            invalid += run_group(context, group, dialect);
+        }
+        ff_document_free(&file);
+        ff_buffer_free(&text);
+    }
+    globfree(&files);
+    return invalid;
+}
+
+#define DRAFT(name) "data/json-schema-test-suite/tests/" name "/*.json"
+
+static void the_official_suite_is_explained(void **state) {
+    assert_true(run_draft(*state, DRAFT("draft2020-12"), FORMFIT_DIALECT_2020_12) > 400);
+    assert_true(run_draft(*state, DRAFT("draft2019-09"), FORMFIT_DIALECT_2019_09) > 400);
+    assert_true(run_draft(*state, DRAFT("draft7"), FORMFIT_DIALECT_DRAFT7) > 300);
+    assert_true(run_draft(*state, DRAFT("draft4"), FORMFIT_DIALECT_DRAFT4) > 200);
+}
+
+static size_t run_lines(formfit_context *context, const char *relative) {
+    ff_buffer text = read_file(shared_path(relative));
+    size_t invalid = 0;
+    for (ff_text rest = ff_buffer_text(&text), line; next_line(&rest, &line);) {
+        ff_document group = parse(line);
+        invalid += run_group(context, group.root, FORMFIT_DIALECT_2020_12);
+        ff_document_free(&group);
+    }
+    ff_buffer_free(&text);
+    return invalid;
+}
+
+static void real_schemas_are_explained(void **state) {
+    assert_true(run_lines(*state, "data/real-schemas/tool-calls.jsonl") > 100);
+    assert_true(run_lines(*state, "data/real-schemas/general.jsonl") > 1000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_CONTEXT(the_official_suite_is_explained),
+        WITH_CONTEXT(real_schemas_are_explained),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
