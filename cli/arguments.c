@@ -194,5 +194,8 @@ int cli_parse_arguments(cli_call *call, char **words, size_t count) {
     }
     call->json = cli_has(call, "json");
     call->options = options_of(call);
+    if (call->options.limits.depth > FORMFIT_MOST_DEPTH) {
+        return cli_usage_error(call, "--max-depth must be at most %d", FORMFIT_MOST_DEPTH);
+    }
     return cli_has(call, "help") ? 0 : check_completeness(call);
 }

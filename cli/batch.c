@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/context.h"
 #include "lines.h"
 #include "queue.h"
 #include "stack.h"
@@ -195,7 +196,7 @@ static void run_threads(batch *b, size_t count) {
     size_t started = 0;
     /* With fewer threads than were asked for, the work is only slower. */
     while (started + 1 < count &&
-           cli_start_thread(&threads[started], &b->call->options.limits, run_worker, b)) {
+           cli_start_thread(&threads[started], &b->call->context->limits, run_worker, b)) {
         started++;
     }
     run_worker(b);

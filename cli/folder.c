@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "schema/uri.h"
 #include "terminal.h"
 
 void cli_put_file_uri(ff_buffer *out, ff_text path) {
@@ -17,17 +18,6 @@ void cli_put_file_uri(ff_buffer *out, ff_text path) {
     }
 }
 
-static void put_decoded(ff_buffer *out, const char *encoded) {
-    for (const char *at = encoded; *at; at++) {
-        if (*at == '%' && ff_hex_digit(at[1]) >= 0 && ff_hex_digit(at[2]) >= 0) {
-            ff_put_char(out, (char)(ff_hex_digit(at[1]) * 16 + ff_hex_digit(at[2])));
-            at += 2;
-        } else {
-            ff_put_char(out, *at);
-        }
-    }
-}
-
 /* A step up, `..`, counts as hidden too. */
 static bool is_openly_within(ff_text folder, const char *path) {
     size_t length = ff_text_is(folder, "/") ? 0 : folder.length;
@@ -38,7 +28,7 @@ static bool is_openly_within(ff_text folder, const char *path) {
 char *cli_find_in_folder(const char *folder, const char *relative, const char **refusal) {
     ff_buffer buffer = {.allocator = &ff_system_allocator};
     ff_put_format(&buffer, "%s/", folder);
-    put_decoded(&buffer, relative);
+    ff_uri_decode(&buffer, ff_text_of(relative));
     ff_text path = cli_text(&buffer);
     char *real = NULL;
     struct stat about;

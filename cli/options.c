@@ -36,7 +36,8 @@ const cli_option cli_schema_options[] = {
 const cli_option cli_limit_options[] = {
     {"timeout", CLI_SECONDS, "SECONDS", .help = "A deadline for each input (default: none)"},
     {"work", CLI_POSITIVE, "N", .help = "Multiply the work budget by N (default: 1)"},
-    {"max-depth", CLI_POSITIVE, "N", .help = "Nesting of a document or a schema (default: 512)"},
+    {"max-depth", CLI_POSITIVE, "N",
+     .help = "Nesting of a document or a schema (default: 512; at most 10000)"},
     {"max-document-bytes", CLI_BYTES, "SIZE",
      .help = "One document or line (default: 1G; at most 2G)"},
     {"max-schema-bytes", CLI_BYTES, "SIZE",

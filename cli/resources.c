@@ -5,7 +5,9 @@
 
 #include "base/context.h"
 #include "folder.h"
+#include "place.h"
 #include "report.h"
+#include "schema/uri.h"
 #include "terminal.h"
 #include "json/reader.h"
 
@@ -22,26 +24,32 @@ typedef struct cli_resources {
     formfit_resource *files;
     served_folder *folders;
     size_t folder_count;
+    ff_text base_uri;
     served_folder own; /* The schema's folder; `path` is NULL if it has none. */
     ff_text schema;    /* Until its $id has been looked for */
     ff_text id_prefix; /* The schema's folder as its $id has it, or absent */
-    cli_file loaded;   /* The latest answer, */
-    ff_buffer scratch; /* or the reason for a refusal */
+    cli_file loaded;   /* The latest answer */
+    ff_buffer scratch;
 } cli_resources;
 
-static ff_text keep(cli_resources *r, ff_text text) {
-    ff_text copy = ff_arena_copy(&r->arena, text);
-    if (!copy.data) {
-        cli_out_of_memory();
-    }
-    return copy;
-}
+typedef enum outcome {
+    LOADED,
+    NOT_FOUND,
+    UNREADABLE
+} outcome;
 
 static ff_text up_to_last_slash(ff_text text) {
     while (text.length > 0 && text.data[text.length - 1] != '/') {
         text.length--;
     }
     return text;
+}
+
+/* The URI as the compiler will ask for it. */
+static ff_text resolve(cli_resources *r, ff_text reference) {
+    ff_text fragment;
+    ff_uri_resolve(&r->scratch, r->base_uri, ff_uri_split(reference, &fragment));
+    return cli_keep(&r->arena, cli_text(&r->scratch));
 }
 
 /* A relative reference is resolved against the schema's $id, if it has one, and its author still
@@ -53,7 +61,7 @@ static ff_text id_prefix(cli_resources *r) {
             const ff_value *id = ff_get(document.root, "$id");
             id = id ? id : ff_get(document.root, "id");
             if (ff_is(id, FF_STRINGS)) {
-                r->id_prefix = keep(r, up_to_last_slash(ff_value_text(id)));
+                r->id_prefix = up_to_last_slash(resolve(r, ff_value_text(id)));
             }
         }
         ff_document_free(&document);
@@ -66,21 +74,41 @@ static bool serves(ff_text prefix, const char *uri) {
     return prefix.length > 0 && strncmp(uri, prefix.data, prefix.length) == 0;
 }
 
-/* The folder with the longest prefix of the URI. Its `path` is NULL if there is none. */
-static served_folder find_folder(cli_resources *r, const char *uri) {
+/* The --resource folder with the longest prefix of the URI. Its `path` is NULL if there is none. */
+static served_folder registered_folder(const cli_resources *r, const char *uri) {
     served_folder best = {0};
     for (size_t i = 0; i < r->folder_count; i++) {
         if (serves(r->folders[i].prefix, uri) && r->folders[i].prefix.length > best.prefix.length) {
             best = r->folders[i];
         }
     }
-    if (best.path || !r->own.path) {
-        return best;
+    return best;
+}
+
+/* Sets `*text` to the file's JSON, or to why it cannot be had. */
+static outcome read_from(cli_resources *r, served_folder folder, const char *uri, ff_text *text) {
+    const char *relative = uri + folder.prefix.length;
+    const char *refusal;
+    char *path = cli_find_in_folder(folder.path, relative, &refusal);
+    outcome result = path ? LOADED : NOT_FOUND;
+    cli_file_free(&r->loaded);
+    ff_buffer_clear(&r->scratch);
+    ff_put(&r->scratch, relative);
+    if (path && cli_file_read(r->context, &r->loaded, path, CLI_SCHEMA) != FORMFIT_VALID) {
+        const formfit_error *error = formfit_last_result(r->context)->errors;
+        cli_place place = cli_place_start(&r->loaded.input);
+        if (cli_place_move(&place, error->offset)) {
+            ff_put_format(&r->scratch, ":%zu:%zu", place.line, place.column);
+        }
+        refusal = error->message.data;
+        result = UNREADABLE;
     }
-    if (serves(r->own.prefix, uri)) {
-        return r->own;
+    free(path);
+    if (result != LOADED) {
+        ff_put_format(&r->scratch, " in %s: %s", folder.path, refusal);
     }
-    return serves(id_prefix(r), uri) ? (served_folder){r->id_prefix, r->own.path} : best;
+    *text = result == LOADED ? r->loaded.input.text : cli_keep(&r->arena, cli_text(&r->scratch));
+    return result;
 }
 
 static bool load(void *user, const char *uri, formfit_text *text) {
@@ -88,32 +116,28 @@ static bool load(void *user, const char *uri, formfit_text *text) {
     if (!r->context) {
         r->context = cli_allocated(formfit_context_new(r->options));
     }
-    served_folder folder = find_folder(r, uri);
-    if (!folder.path) {
-        if (r->own.path && ff_text_starts(ff_text_of(uri), "file:")) {
-            *text = FF_TEXT("only files in or below the schema's own folder are read");
-        }
+    served_folder registered = registered_folder(r, uri);
+    if (registered.path) {
+        return read_from(r, registered, uri, text) == LOADED;
+    }
+    if (!r->own.path) {
         return false;
     }
-    const char *relative = uri + folder.prefix.length;
-    const char *refusal;
-    char *path = cli_find_in_folder(folder.path, relative, &refusal);
-    cli_file_free(&r->loaded);
-    if (path && cli_file_read(r->context, &r->loaded, path, CLI_SCHEMA) != FORMFIT_VALID) {
-        refusal = formfit_last_result(r->context)->errors[0].message.data;
+    outcome result = NOT_FOUND;
+    if (serves(r->own.prefix, uri)) {
+        result = read_from(r, r->own, uri, text);
+    } else if (ff_text_starts(ff_text_of(uri), "file:")) {
+        *text = FF_TEXT("only files in or below the schema's own folder are read");
     }
-    free(path);
-    if (refusal) {
-        ff_buffer_clear(&r->scratch);
-        ff_put_format(&r->scratch, "%s in %s: %s", relative, folder.path, refusal);
+    if (result == NOT_FOUND && serves(id_prefix(r), uri)) {
+        result = read_from(r, (served_folder){r->id_prefix, r->own.path}, uri, text);
     }
-    *text = refusal ? cli_text(&r->scratch) : r->loaded.input.text;
-    return !refusal;
+    return result == LOADED;
 }
 
 static const char *keep_real_path(cli_resources *r, const char *path) {
     char *real = realpath(path, NULL);
-    const char *kept = real ? keep(r, ff_text_of(real)).data : NULL;
+    const char *kept = real ? cli_keep(&r->arena, ff_text_of(real)).data : NULL;
     free(real);
     return kept;
 }
@@ -126,11 +150,11 @@ static void serve_own_folder(cli_resources *r, cli_schema *schema) {
         return;
     }
     cli_put_file_uri(&r->scratch, ff_text_of(real));
-    ff_text uri = keep(r, cli_text(&r->scratch));
+    r->base_uri = cli_keep(&r->arena, cli_text(&r->scratch));
     ff_text folder = up_to_last_slash(ff_text_of(real));
     folder.length -= folder.length > 1;
-    schema->options.base_uri = uri.data;
-    r->own = (served_folder){up_to_last_slash(uri), keep(r, folder).data};
+    schema->options.base_uri = r->base_uri.data;
+    r->own = (served_folder){up_to_last_slash(r->base_uri), cli_keep(&r->arena, folder).data};
     r->schema = schema->file.input.text;
 }
 
@@ -151,21 +175,21 @@ static int add_resource(const cli_call *call, cli_schema *schema, const char *se
     if (!path || !*path || path == setting + 1) {
         return cli_usage_error(call, "--resource must be URI=PATH, got \"%s\"", setting);
     }
-    ff_text uri = {setting, (size_t)(path - 1 - setting)};
+    ff_text uri = resolve(r, (ff_text){setting, (size_t)(path - 1 - setting)});
     struct stat about;
     if (stat(path, &about) == 0 && S_ISDIR(about.st_mode)) {
         ff_buffer_clear(&r->scratch);
         ff_put_text(&r->scratch, uri);
-        ff_put(&r->scratch, uri.data[uri.length - 1] == '/' ? "" : "/");
+        ff_put(&r->scratch, up_to_last_slash(uri).length == uri.length ? "" : "/");
         r->folders[r->folder_count++] =
-            (served_folder){keep(r, cli_text(&r->scratch)), keep_real_path(r, path)};
+            (served_folder){cli_keep(&r->arena, cli_text(&r->scratch)), keep_real_path(r, path)};
         return 0;
     }
     cli_file file;
     int exit_status = 0;
     if (cli_file_read(call->context, &file, path, CLI_SCHEMA) == FORMFIT_VALID) {
         r->files[schema->options.resource_count++] =
-            (formfit_resource){keep(r, uri).data, keep(r, file.input.text)};
+            (formfit_resource){uri.data, cli_keep(&r->arena, file.input.text)};
     } else {
         exit_status = cli_report_schema(call, &file.input);
     }
@@ -176,6 +200,7 @@ static int add_resource(const cli_call *call, cli_schema *schema, const char *se
 int cli_resources_open(const cli_call *call, cli_schema *schema) {
     cli_resources *r = schema->resources = cli_allocated(calloc(1, sizeof *r));
     r->options = &call->options;
+    r->base_uri = FF_TEXT("");
     r->arena.allocator = r->scratch.allocator = r->loaded.bytes.allocator = &ff_system_allocator;
     r->files = cli_allocated(FF_NEW_ARRAY(&r->arena, formfit_resource, call->setting_count + 1));
     r->folders = cli_allocated(FF_NEW_ARRAY(&r->arena, served_folder, call->setting_count + 1));

@@ -10,7 +10,8 @@ int cli_schema_open(const cli_call *call, cli_schema *schema, const char *path) 
         .file.bytes.allocator = &ff_system_allocator,
         .options.formats = formats[cli_choice(call, "formats", -1) + 1],
     };
-    if (cli_has(call, "dialect")) {
+    schema->options.dialect_chosen = cli_has(call, "dialect");
+    if (schema->options.dialect_chosen) {
         formfit_dialect_parse(cli_value(call, "dialect"), &schema->options.dialect);
     }
     if (path && cli_file_read(call->context, &schema->file, path, CLI_SCHEMA) != FORMFIT_VALID) {

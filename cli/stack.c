@@ -1,6 +1,6 @@
 #include "stack.h"
 
-#include "report.h"
+#include "base/context.h"
 
 enum {
     BASE_STACK = 8 << 20,
@@ -10,9 +10,6 @@ enum {
 
 bool cli_start_thread(pthread_t *thread, const formfit_limits *limits, void *(*run)(void *),
                       void *argument) {
-    if (limits->depth > (SIZE_MAX - BASE_STACK) / STACK_FOR_EACH_LEVEL) {
-        return false;
-    }
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
         return false;
@@ -36,7 +33,7 @@ static void *run_deep_call(void *argument) {
 }
 
 int cli_run_with_stack(cli_call *call) {
-    const formfit_limits *limits = &call->options.limits;
+    const formfit_limits *limits = &call->context->limits;
     if (limits->depth <= USUAL_DEPTH) {
         return call->command->run(call);
     }

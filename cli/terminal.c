@@ -86,6 +86,14 @@ ff_text cli_text(ff_buffer *buffer) {
     return text;
 }
 
+ff_text cli_keep(ff_arena *arena, ff_text text) {
+    ff_text copy = ff_arena_copy(arena, text);
+    if (!copy.data) {
+        cli_out_of_memory();
+    }
+    return copy;
+}
+
 void cli_drain(const cli_stream *stream, ff_buffer *buffer) {
     if (buffer->length > 0 || buffer->failed) {
         cli_write(stream, cli_text(buffer));

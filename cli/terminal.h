@@ -30,6 +30,7 @@ bool cli_should_retry(int descriptor, short event);
 _Noreturn void cli_out_of_memory(void);
 void *cli_allocated(void *block);
 ff_text cli_text(ff_buffer *buffer);
+ff_text cli_keep(ff_arena *arena, ff_text text);
 
 /* Writes the buffer out, and empties it. */
 void cli_drain(const cli_stream *stream, ff_buffer *buffer);

@@ -68,14 +68,6 @@ static void mark(cli_yaml *y, size_t source_offset) {
     y->marks[y->mark_count++] = (cli_mark){y->json.length, source_offset - y->start};
 }
 
-static ff_text keep(cli_yaml *y, ff_text text) {
-    ff_text copy = ff_arena_copy(&y->arena, text);
-    if (!copy.data) {
-        cli_out_of_memory();
-    }
-    return copy;
-}
-
 static ff_text json_from(cli_yaml *y, size_t start) {
     return ff_text_from(cli_text(&y->json), start);
 }
@@ -101,7 +93,8 @@ static ff_text *open_anchor(cli_yaml *y) {
     if (!name) {
         return NULL;
     }
-    void **slot = cli_allocated(ff_map_slot(&y->anchors, keep(y, ff_text_of((const char *)name))));
+    void **slot = cli_allocated(
+        ff_map_slot(&y->anchors, cli_keep(&y->arena, ff_text_of((const char *)name))));
     return *slot = cli_allocated(FF_NEW(&y->arena, ff_text));
 }
 
@@ -153,7 +146,7 @@ static bool take_merge(cli_yaml *y, size_t depth, merge *m) {
     if (!put_node(y, depth)) {
         return false;
     }
-    m->json = keep(y, json_from(y, start));
+    m->json = cli_keep(&y->arena, json_from(y, start));
     y->json.length = start;
     y->mark_count = mark_count;
     return charge(y, m->json.length);
@@ -273,7 +266,7 @@ static bool put_node(cli_yaml *y, size_t depth) {
         return false;
     }
     if (anchor) {
-        *anchor = keep(y, json_from(y, start));
+        *anchor = cli_keep(&y->arena, json_from(y, start));
     }
     cli_events_advance(&y->events);
     return true;
@@ -291,6 +284,7 @@ static void seek_document(cli_events *events) {
 static cli_yaml *open_yaml(formfit_context *context, ff_text source) {
     cli_yaml *y = cli_allocated(calloc(1, sizeof *y));
     y->json.allocator = y->arena.allocator = &ff_system_allocator;
+    y->anchors.arena = &y->arena;
     y->line = 1;
     y->copies_left = (COPIES_FOR_ANY_FILE + COPIES_FOR_EACH_BYTE * (double)source.length) *
                      (double)context->limits.work;

@@ -68,6 +68,7 @@ def test_an_operand_may_look_like_an_option_after_two_dashes(formfit, write):
         ("validate s.json --jobs 0x10", "a whole number from 1"),
         ("validate s.json --jobs 2K", "a whole number from 1"),
         ("validate s.json --max-schema-bytes 3T", "a size such as"),
+        ("validate s.json --max-depth 10001", "at most 10000"),
         ("validate s.json --timeout nan", "a number of seconds"),
         ("validate s.json --timeout=", "a number of seconds"),
         ("validate s.json --resource nothing", "must be URI=PATH"),

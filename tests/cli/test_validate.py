@@ -82,6 +82,12 @@ def test_formats_follow_the_dialect_unless_told(formfit, write, options, code):
     assert formfit("validate", schema, *options.split(), stdin='"2023-02-30"').code == code
 
 
+def test_a_dialect_that_is_given_stands_in_for_an_unknown_one(formfit, write):
+    schema = write("s.json", {"$schema": "https://example.com/own", "type": "string"})
+    assert formfit("validate", schema, stdin="1").code == 2
+    assert formfit("validate", schema, "--dialect", "2020-12", stdin="1").code == 1
+
+
 def test_an_output_format_is_all_that_standard_output_holds(validate):
     run = validate("--output", "flag", "--lines", stdin='{}\n{"days":30}\n{\n')
     assert (run.code, run.records) == (1, [{"valid": True}, {"valid": False}])
@@ -192,10 +198,10 @@ def test_a_line_past_the_size_limit_spoils_no_other(validate, length):
     ("option", "too_low", "schema", "instance"),
     [
         ("--max-depth", 3, {}, [[[[1]]]]),
-        ("--max-document-bytes", 10, {}, "a long string"),
+        ("--max-document-bytes", 10, {}, ["a long string"]),
         ("--max-schema-bytes", 10, {"type": "integer"}, 1),
         ("--max-subschemas", 2, {"allOf": [{"minimum": n} for n in range(5)]}, 9),
-        ("--max-pattern-bytes", 4, {"pattern": "^[a-z]+x?$"}, "a"),
+        ("--max-pattern-bytes", 4, {"pattern": "^[a-z]+x?$"}, 1),
     ],
 )
 def test_a_limit_names_the_option_that_raises_it(formfit, write, option, too_low, schema, instance):
@@ -213,8 +219,8 @@ def test_endless_input_is_refused_at_the_limit(validate):
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
 def test_a_raised_depth_limit_gets_the_stack_that_it_needs(formfit, write, name):
     schema = write("s.json", {"items": {"$ref": "#"}, "type": "array"})
-    deep = write(name, "[" * 100_000 + "]" * 100_000)
-    assert formfit("validate", schema, deep, "--max-depth", 100_000, "--jobs", 2).code == 0
+    deep = write(name, "[" * 10_000 + "1" + "]" * 10_000)
+    assert formfit("validate", schema, deep, "--max-depth", 10_000, "--jobs", 2).code == 1
 
 
 def test_errors_past_the_limit_are_mentioned(formfit, write):
