@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(formfit VERSION 0.1.0 LANGUAGES C)
 
 option(FORMFIT_CLI "Build the formfit command" ON)
+option(FORMFIT_PYTHON "Build the Python package" OFF)
 option(FORMFIT_TESTS "Build the tests" OFF)
 option(FORMFIT_PORTABLE "Use no vector instructions in the JSON reader" OFF)
 option(FORMFIT_WERROR "Treat warnings as errors" OFF)
@@ -61,6 +62,10 @@ include(cmake/libraries.cmake)
 
 if(FORMFIT_CLI)
   add_subdirectory(cli)
+endif()
+
+if(FORMFIT_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(FORMFIT_TESTS)

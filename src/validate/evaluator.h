@@ -44,6 +44,7 @@ struct ff_evaluator {
     int64_t next_clock;
 
     formfit_context *context;
+    void *instance_data; /* For the accessors of an instance of the template */
     ff_buffer frames;
     /* A stack of sets, each a word that is nonzero if the set is unsure, and then a bit for each
      * member or item. Sets go by their place, since the stack moves; place 0 is none. */

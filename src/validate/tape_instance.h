@@ -6,6 +6,14 @@
 #include "validate/evaluator.h"
 #include "json/number.h"
 
+/* A tape whose texts are filled in on demand defines FF_LAZY_TAPE and its own of these. */
+#ifndef FF_LAZY_TAPE
+#define load_key(evaluator, key) (void)(evaluator)
+#define load_text(evaluator, value) (void)(evaluator)
+#define load_all(evaluator, value) (void)(evaluator)
+#define load_integer ff_small_integer
+#endif
+
 /* A value or a key. Results are remembered by this address, and NULL is no value. */
 typedef const ff_value *instance;
 
@@ -21,13 +29,13 @@ FF_INLINE ff_kind instance_kind(ff_evaluator *evaluator, instance value) {
 
 /* A string's or a key's UTF-8, or a number's spelling. It need last only until the next call. */
 FF_INLINE ff_text instance_text(ff_evaluator *evaluator, instance value) {
-    (void)evaluator;
+    load_text(evaluator, value);
     return ff_value_text(value);
 }
 
 /* For an FF_INTEGER. */
 FF_INLINE int64_t instance_integer(instance value) {
-    return ff_small_integer(value);
+    return load_integer(value);
 }
 
 /* The steps that it takes to look a key or a string up. */
@@ -37,13 +45,13 @@ FF_INLINE int64_t instance_lookup_steps(instance string) {
 
 FF_INLINE const ff_name *instance_find_key(ff_evaluator *evaluator, const ff_names *names,
                                            instance key) {
-    (void)evaluator;
+    load_key(evaluator, key);
     return ff_names_find_key(names, key);
 }
 
 FF_INLINE const ff_name *instance_find_string(ff_evaluator *evaluator, const ff_names *names,
                                               instance string) {
-    (void)evaluator;
+    load_text(evaluator, string);
     return ff_names_find_string(names, string);
 }
 
@@ -51,6 +59,7 @@ FF_INLINE const ff_name *instance_find_string(ff_evaluator *evaluator, const ff_
 FF_INLINE instance instance_member(ff_evaluator *evaluator, instance object, const ff_value *key) {
     FF_EACH_MEMBER(other, object) {
         evaluator->steps--;
+        load_key(evaluator, other);
         if (other->tag == key->tag && other->length == key->length &&
             ff_equal_padded(other->text, key->text, key->length)) {
             return other + 1;
@@ -91,7 +100,7 @@ FF_INLINE bool instance_next_member(instance_cursor *cursor, instance *key, inst
 /* A number or a container as a tape, to be compared with others, until the next call. If that
  * fails: NULL, after ff_give_up(). */
 FF_INLINE const ff_value *instance_tape(ff_evaluator *evaluator, instance value) {
-    (void)evaluator;
+    load_all(evaluator, value);
     return value;
 }
 

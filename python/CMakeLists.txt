@@ -1,0 +1,33 @@
+# The Python package. `formfit_python` leaves an importable one in this folder's build folder.
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  message(FATAL_ERROR "The Python package needs Python 3.11 or later with its headers: install "
+                      "python3-dev (Debian) or python3-devel (Fedora).")
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS native/*.c)
+add_library(formfit_python MODULE ${sources})
+target_link_libraries(formfit_python PRIVATE formfit_objects Python::Module m)
+target_compile_definitions(formfit_python PRIVATE Py_LIMITED_API=0x030B0000
+                                                  $<$<BOOL:${FORMFIT_SANITIZE}>:FFPY_SANITIZED>)
+set(package ${CMAKE_CURRENT_BINARY_DIR}/formfit)
+set_target_properties(formfit_python PROPERTIES PREFIX "" OUTPUT_NAME _core SUFFIX .abi3.so
+                                                LIBRARY_OUTPUT_DIRECTORY ${package})
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # The stable ABI makes a call of every look at an object, so each should be as direct as it can.
+  target_compile_options(formfit_python PRIVATE -fno-plt)
+  target_link_options(formfit_python PRIVATE
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
+endif()
+
+if(SKBUILD)
+  install(TARGETS formfit_python DESTINATION formfit COMPONENT python)
+  install(PROGRAMS $<TARGET_FILE:formfit> DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+else()
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/formfit
+       formfit/*.py formfit/*.pyi formfit/py.typed)
+  file(MAKE_DIRECTORY ${package})
+  foreach(module ${modules})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/formfit/${module} ${package}/${module} SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,70 @@
+"""Make a language model's JSON fit a JSON Schema: validate, extract, adapt and ask."""
+
+from ._core import (
+    Adapted,
+    Inputs,
+    Note,
+    Problem,
+    Result,
+    Schema,
+    Stream,
+    __version__,
+    check,
+    inputs,
+)
+from ._errors import Error, NotJSON, ProviderError, SchemaError, Undecided, ValidationError
+
+# Importing `typing` would cost more than all of this package does.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._ask import ask, ask_async
+    from ._exchange import Answer, File, Prompt, Reply, Request, Usage
+    from ._run import Run
+    from ._tools import AdaptedTools, Tools
+else:
+    _LAZY = {
+        **dict.fromkeys(["ask", "ask_async"], "_ask"),
+        **dict.fromkeys(["Answer", "File", "Prompt", "Reply", "Request", "Usage"], "_exchange"),
+        **dict.fromkeys(["AdaptedTools", "Tools"], "_tools"),
+        "Run": "_run",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        member = globals()[name] = getattr(__import__(_LAZY[name], globals(), level=1), name)
+        return member
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LAZY})
+
+
+__all__ = [
+    "Adapted",
+    "AdaptedTools",
+    "Answer",
+    "Error",
+    "File",
+    "Inputs",
+    "NotJSON",
+    "Note",
+    "Problem",
+    "Prompt",
+    "ProviderError",
+    "Reply",
+    "Request",
+    "Result",
+    "Run",
+    "Schema",
+    "SchemaError",
+    "Stream",
+    "Tools",
+    "Undecided",
+    "Usage",
+    "ValidationError",
+    "__version__",
+    "ask",
+    "ask_async",
+    "check",
+    "inputs",
+]

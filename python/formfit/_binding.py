@@ -1,0 +1,65 @@
+"""What ties a schema to a Python type."""
+
+import typing
+from functools import lru_cache
+from typing import Any, Protocol
+
+from ._conversion import error_at
+from ._errors import Undecided
+
+# A JSON Pointer, and what is wrong there.
+Fault = tuple[str, str]
+
+# A datetime or a time need not have an offset, but the formats "date-time" and "time" demand one.
+# Digits below a microsecond would be lost.
+_CLOCK = r"\d{2}:\d{2}(:\d{2}(\.\d{1,6}0*)?)?([Zz]|[+-]\d{2}:\d{2})?"
+TIME_SCHEMA = {"type": "string", "pattern": f"^{_CLOCK}$"}
+DATETIME_SCHEMA = {"type": "string", "pattern": rf"^\d{{4}}-\d{{2}}-\d{{2}}[Tt ]{_CLOCK}$"}
+
+
+class Binder(Protocol):
+    type: Any
+    schema: str
+
+    def bind(self, text: str, context: object) -> tuple[object, list[Fault]]:
+        """Makes an instance from JSON that passes the schema, or gives the type's objections."""
+
+
+def bind(binder: Binder, text: str, context: object) -> tuple[object, list[Fault]]:
+    try:
+        return binder.bind(text, context)
+    except RecursionError:
+        message = "the value is nested too deeply for its type; see sys.setrecursionlimit()"
+        raise error_at(Undecided, "undecided", None, message) from None
+
+
+def is_type(source: object) -> bool:
+    return (
+        isinstance(source, type | typing.NewType)
+        or typing.get_origin(source) is not None
+        or type(source).__name__ in ("TypeAliasType", "TypeAdapter")
+    )
+
+
+def _new_binder(hint: Any) -> Binder:
+    from ._standard_types import ForeignType, StandardBinder
+
+    try:
+        return StandardBinder(hint)
+    except ForeignType as foreign:
+        reason = foreign.args[0]
+    try:
+        from ._pydantic_types import PydanticBinder
+    except ImportError as error:
+        raise TypeError(
+            f"a schema for {reason!r} needs pydantic 2: pip install pydantic"
+        ) from error
+    return PydanticBinder(hint)
+
+
+_binder_of_class = lru_cache(maxsize=256)(_new_binder)
+
+
+def binder_for(hint: Any) -> Binder:
+    # Other hints can be equal and yet differ, as `int | str` and `str | int` do.
+    return _binder_of_class(hint) if isinstance(hint, type) else _new_binder(hint)

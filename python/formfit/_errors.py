@@ -1,0 +1,82 @@
+"""The exceptions."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from ._core import Problem
+    from ._exchange import Usage
+
+
+class Error(Exception):
+    """Anything that kept formfit from giving a valid value.
+
+    Attributes:
+        feedback: The errors, one on a line, for a person or a model to act on.
+        status: A name such as "invalid" or "truncated", as in the command's result records.
+        errors: Each thing that is wrong, and where.
+        more_errors: Whether errors past the limit were left out.
+        events, usage, raw: From `ask` and `Run`, as in an `Answer`.
+    """
+
+    __module__ = "formfit"
+
+    events: "Sequence[dict[str, Any]]" = ()
+    usage: "Usage | None" = None
+    raw: "str | None" = None
+
+    def __init__(
+        self,
+        feedback: str,
+        status: str = "invalid",
+        errors: "Sequence[Problem]" = (),
+        more_errors: bool = False,
+    ) -> None:
+        self.args = (feedback.rstrip("\n"),)
+        self.feedback = feedback
+        self.status = status
+        self.errors = errors
+        self.more_errors = more_errors
+
+
+class ValidationError(Error, ValueError):
+    """The value or the reply is at fault."""
+
+    __module__ = "formfit"
+
+
+class NotJSON(Error, TypeError, ValueError):
+    """A Python object holds something that JSON cannot, so it has no verdict."""
+
+    __module__ = "formfit"
+
+
+class SchemaError(Error, ValueError):
+    """The schema, a file or an option is at fault."""
+
+    __module__ = "formfit"
+
+
+class Undecided(Error):
+    """A limit was reached, so the value is neither valid nor invalid."""
+
+    __module__ = "formfit"
+
+
+class ProviderError(Error):
+    """The provider or the network failed."""
+
+    __module__ = "formfit"
+
+
+_KINDS: dict[str, type[Error]] = {
+    "bad_schema": SchemaError,
+    "unreadable": SchemaError,
+    "undecided": Undecided,
+    "provider_error": ProviderError,
+}
+
+
+def error_for(status: str, feedback: str, errors: "list[Problem]", more_errors: bool) -> Error:
+    return _KINDS.get(status, ValidationError)(feedback, status, errors, more_errors)

@@ -1,0 +1,87 @@
+"""What passes between a run and its caller."""
+
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
+
+from . import _core
+
+T = TypeVar("T")
+
+End = Literal[
+    "done", "length", "refused", "unsupported", "dropped", "timeout", "failed", "cancelled"
+]
+
+
+class Usage(NamedTuple):
+    """Tokens, as far as the provider reported them."""
+
+    input: int = 0
+    output: int = 0
+
+
+class File(NamedTuple):
+    """An attachment. PNG, JPEG, GIF, WebP and PDF need no `media_type`."""
+
+    data: bytes
+    media_type: str | None = None
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a model of your own may return in place of text, to say how the call ended."""
+
+    text: str = ""
+    end: End = "done"
+    detail: str | None = None
+    usage: tuple[int, int] = (0, 0)
+
+
+class Prompt(str):
+    """The whole conversation as one text. Its `request` has it as messages, and more."""
+
+    request: "Request"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """One call to make, after `wait` seconds."""
+
+    wait: float
+    timeout: float | None  # Seconds for the whole call
+    stall: float  # The longest silence to put up with
+    mode: Literal["native", "tool", "prompt"]
+    model: str | None
+
+    # With a provider: POST `content` to `url`. The headers hold the key.
+    url: str | None
+    headers: dict[str, str] = field(repr=False, compare=False)
+    content: bytes
+
+    # Without a provider:
+    prompt: str | None
+    messages: list[Any] | None
+    schema: Any  # The adapted schema to enforce, unless the mode is "prompt"
+    files: list[File] = field(repr=False)
+    max_tokens: int | None
+
+    @property
+    def body(self) -> Any:
+        """`content` as Python objects, for an SDK or a batch file."""
+        return _core.loads(self.content) if self.content else None
+
+
+class Answer(_core.Result[T], Generic[T]):
+    """A Result, with the story of the run that led to it."""
+
+    __module__ = "formfit"
+
+    events: list[dict[str, Any]]
+    usage: Usage
+    raw: str  # The last reply, as the model gave it
+    attempts: int
+    layer: str  # "tool", "typed", "extract", "retry" or "repair"
+
+    def _told(self, **story: object) -> Self:
+        vars(self).update(story)
+        return self

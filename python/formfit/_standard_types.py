@@ -1,0 +1,298 @@
+"""Dataclasses, TypedDicts and the standard library's types, which need no pydantic."""
+
+import dataclasses
+import enum
+import inspect
+import json
+import types
+import typing
+from collections import abc
+from collections.abc import Callable
+from decimal import Decimal
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, Required
+
+from . import _core
+from ._binding import Fault
+from ._conversion import exact_decimal, pointer
+from ._errors import NotJSON
+from ._scalar_types import SCALARS
+
+# Takes a value that passes the schema, with a Decimal for each number that is not an int.
+Build = Callable[[Any], Any]
+
+_ARRAYS: dict[object, Callable[[list[Any]], Any]] = {
+    list: list,
+    tuple: tuple,
+    set: set,
+    frozenset: frozenset,
+    abc.Sequence: list,
+}
+
+
+class ForeignType(Exception):
+    """Names a hint that is left to pydantic."""
+
+
+class Refusal(Exception):
+    """A type's objection, which gathers its path on the way out."""
+
+    def __init__(self, message: str) -> None:
+        self.message = message
+        self.path: list[str | int] = []
+
+
+class Shape(NamedTuple):
+    schema: dict[str, Any]
+    build: Build
+
+
+def _built(build: Build, value: Any, *token: str | int) -> Any:
+    try:
+        return build(value)
+    except Refusal as refusal:
+        refusal.path[:0] = token
+        raise
+    except (ValueError, AssertionError) as error:
+        objection = Refusal(str(error) or "is not an accepted value")
+        objection.path[:0] = token
+        raise objection from error
+
+
+def _plain(value: Any) -> Any:
+    return _core.loads(_core.dumps(value)) if isinstance(value, dict | list | Decimal) else value
+
+
+def _distinct(made: Any, given: abc.Sized) -> Any:
+    if len(made) < len(given):
+        raise ValueError("has two entries that mean the same")
+    return made
+
+
+def _choices(members: abc.Iterable[Any]) -> Shape:
+    pairs = [(each.value if isinstance(each, enum.Enum) else each, each) for each in members]
+    if not all(isinstance(value, str | int | float | None) for value, _ in pairs):
+        raise ForeignType(members)
+    schema: dict[str, Any] = {"enum": [value for value, _ in pairs]}
+    for kind, name in ((str, "string"), (int, "integer")):
+        if all(type(value) is kind for value, _ in pairs):
+            schema = {"type": name, **schema}
+    # True equals 1 in Python, but not in JSON.
+    table = {(value is True or value is False, value): member for value, member in pairs}
+    return Shape(schema, lambda value: table[isinstance(value, bool), _plain(value)])
+
+
+def _is_typed_dict(hint: object) -> bool:
+    return isinstance(hint, type) and issubclass(hint, dict) and hasattr(hint, "__required_keys__")
+
+
+def _uses_pydantic(record: type) -> bool:
+    return any(
+        "pydantic" in name or type(member).__module__.startswith("pydantic")
+        for base in record.__mro__
+        for name, member in vars(base).items()
+    )
+
+
+class StandardBinder:
+    def __init__(self, hint: Any) -> None:
+        self.type = hint
+        self._definitions: dict[str, Any] = {}
+        self._references: dict[type, Shape] = {}
+        self._is_recursive = False
+        schema, self._build = self._shape(hint)
+        if isinstance(hint, type) and hint in self._references and not self._is_recursive:
+            schema = self._definitions.pop(schema["$ref"].rpartition("/")[2])
+        self.schema = _core.dumps(self._whole(schema))
+
+    def bind(self, text: str, context: object) -> tuple[object, list[Fault]]:
+        def read(text: str) -> Any:
+            return self._build(json.loads(text, parse_float=exact_decimal))
+
+        try:
+            return _built(read, text), []
+        except Refusal as refusal:
+            return None, [(pointer(refusal.path), refusal.message)]
+
+    def _whole(self, schema: dict[str, Any]) -> dict[str, Any]:
+        return {**schema, "$defs": self._definitions} if self._definitions else schema
+
+    def _shape(self, hint: Any) -> Shape:
+        origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+        if origin is Annotated and all(isinstance(note, str) for note in arguments[1:]):
+            schema, build = self._shape(arguments[0])
+            return Shape({**schema, "description": " ".join(arguments[1:])}, build)
+        if origin in (Required, NotRequired, typing.Final) and arguments:
+            return self._shape(arguments[0])
+        if isinstance(hint, dataclasses.InitVar):
+            return self._shape(hint.type)
+        if isinstance(hint, typing.NewType):
+            return self._shape(hint.__supertype__)
+        if origin is Literal:
+            return _choices(arguments)
+        if origin in (typing.Union, types.UnionType):
+            return self._union(arguments)
+        if hint is Any or hint is object:
+            return Shape({}, _plain)
+        if origin is tuple and arguments and arguments[-1] is not ...:
+            return self._tuple(arguments)
+        if origin in _ARRAYS:
+            return self._array(_ARRAYS[origin], arguments[0] if arguments else Any)
+        if origin in (dict, abc.Mapping):
+            return self._mapping(*(arguments or (str, Any)))
+        return self._class(type(None) if hint is None else hint)
+
+    def _class(self, hint: Any) -> Shape:
+        if isinstance(hint, type):
+            if hint in SCALARS:
+                return Shape(*SCALARS[hint])
+            if issubclass(hint, enum.Enum) and not issubclass(hint, enum.Flag):
+                return _choices(hint)
+            if (dataclasses.is_dataclass(hint) or _is_typed_dict(hint)) and not _uses_pydantic(
+                hint
+            ):
+                return self._reference(hint)
+        raise ForeignType(hint)
+
+    def _array(self, make: Callable[[list[Any]], Any], item_hint: Any) -> Shape:
+        schema, build = self._shape(item_hint)
+        unique = {"uniqueItems": True} if make in (set, frozenset) else {}
+        return Shape(
+            {"type": "array", "items": schema, **unique},
+            lambda items: _distinct(
+                make([_built(build, item, index) for index, item in enumerate(items)]), items
+            ),
+        )
+
+    def _tuple(self, hints: tuple[Any, ...]) -> Shape:
+        schemas, builds = zip(*map(self._shape, hints), strict=True)
+        count = len(hints)
+        return Shape(
+            {"type": "array", "prefixItems": schemas, "minItems": count, "maxItems": count},
+            lambda items: tuple(map(_built, builds, items, range(count))),
+        )
+
+    def _mapping(self, key_hint: Any, value_hint: Any) -> Shape:
+        keys, values = self._shape(key_hint), self._shape(value_hint)
+        if key_hint is int:
+            keys = Shape({"type": "string", "pattern": "^(0|-?[1-9][0-9]*)$"}, int)
+        if keys.schema.get("type") != "string" and key_hint is not Any:
+            raise ForeignType(dict[key_hint, value_hint])
+        names = {"propertyNames": keys.schema} if len(keys.schema) > 1 else {}
+
+        def build(members: dict[str, Any]) -> Any:
+            made = {
+                _built(keys.build, key, key): _built(values.build, value, key)
+                for key, value in members.items()
+            }
+            return _distinct(made, members)
+
+        return Shape({"type": "object", "additionalProperties": values.schema, **names}, build)
+
+    def _union(self, hints: tuple[Any, ...]) -> Shape:
+        shapes = [self._shape(hint) for hint in hints]
+        nullable = type(None) in hints
+        # A float would round what an int or a Decimal keeps.
+        order = sorted(range(len(hints)), key=lambda index: hints[index] is float)
+        order = [index for index in order if hints[index] is not type(None)]
+
+        @cache
+        def judge(index: int) -> _core.Schema[Any]:
+            return _core.Schema(self._whole(shapes[index].schema), formats="assert")
+
+        def build(value: Any) -> Any:
+            if value is None and nullable:
+                return None
+            if len(order) == 1:
+                return shapes[order[0]].build(value)
+            refusal = Refusal("fits none of its types")
+            for index in order:
+                if judge(index).is_valid(value):
+                    try:
+                        return _built(shapes[index].build, value)
+                    except Refusal as objection:
+                        refusal = objection
+            raise refusal
+
+        return Shape({"anyOf": [shape.schema for shape in shapes]}, build)
+
+    def _reference(self, record: type) -> Shape:
+        if record in self._references:
+            self._is_recursive |= record is self.type
+            return self._references[record]
+        name = record.__name__
+        while name in self._definitions:
+            name += "_"
+        self._definitions[name] = None
+
+        def build(members: Any) -> Any:
+            # A field may refer to the record before there is a way to build it.
+            return build_record(members)
+
+        self._references[record] = Shape({"$ref": f"#/$defs/{name}"}, build)
+        self._definitions[name], build_record = self._record(record)
+        return self._references[record]
+
+    def _record(self, record: type) -> Shape:
+        # A class that is local to a function cannot find its own name.
+        names = {known.__name__: known for known in self._references}
+        hints = typing.get_type_hints(record, localns=names, include_extras=True)
+        fields = _dict_fields(record, hints) if _is_typed_dict(record) else _init_fields(record)
+        properties, builds = {}, {}
+        for name, default in fields.items():
+            schema, builds[name] = self._shape(hints.get(name, Any))
+            properties[name] = {**schema, **_default_keyword(default)}
+        schema = {
+            "title": record.__name__,
+            **_description_keyword(record),
+            "type": "object",
+            "properties": properties,
+            "required": [name for name, default in fields.items() if default is _REQUIRED],
+            "additionalProperties": False,
+        }
+        return Shape(
+            schema,
+            lambda members: record(
+                **{name: _built(builds[name], value, name) for name, value in members.items()}
+            ),
+        )
+
+
+_REQUIRED = inspect.Parameter.empty
+
+
+def _init_fields(record: type) -> dict[str, object]:
+    """Each argument of the constructor, with its default."""
+    return {
+        name: parameter.default
+        for name, parameter in inspect.signature(record).parameters.items()
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    }
+
+
+def _dict_fields(record: Any, hints: dict[str, Any]) -> dict[str, object]:
+    def is_required(name: str, hint: Any) -> bool:
+        # `__required_keys__` misses these marks where annotations are strings.
+        origin = typing.get_origin(hint)
+        if origin is Annotated:
+            return is_required(name, typing.get_args(hint)[0])
+        return origin is Required or (
+            origin is not NotRequired and name in record.__required_keys__
+        )
+
+    return {name: _REQUIRED if is_required(name, hint) else ... for name, hint in hints.items()}
+
+
+def _default_keyword(default: object) -> dict[str, object]:
+    value = default.value if isinstance(default, enum.Enum) else default
+    try:
+        _core.dumps(value)
+    except NotJSON:
+        return {}
+    return {"default": value}
+
+
+def _description_keyword(record: type) -> dict[str, str]:
+    # A dataclass with no docstring is given its signature as one.
+    text = inspect.cleandoc(record.__doc__ or "")
+    return {"description": text} if text and not text.startswith(f"{record.__name__}(") else {}

@@ -1,0 +1,271 @@
+#include "result.h"
+
+#include "from_json.h"
+
+static PyTypeObject *problem_type;
+static PyTypeObject *note_type;
+static PyTypeObject *result_type;
+
+static PyStructSequence_Field problem_fields[] = {
+    {"instance_location", "A JSON Pointer into the value, or None"},
+    {"keyword_location", "A JSON Pointer along the schema, or None"},
+    {"keyword", "The keyword that failed, or None"},
+    {"message", "What is wrong"},
+    {"offset", "The byte of the UTF-8 text that is at fault, or None"},
+    {"line", "From 1 if the syntax is at fault, or None"},
+    {"column", "From 1, in characters, if the syntax is at fault, or None"},
+    {0},
+};
+
+static PyStructSequence_Field note_fields[] = {
+    {"kind", "Such as 'string_to_number'"},
+    {"instance_location", "A JSON Pointer into the value, or None"},
+    {"keyword_location", "A JSON Pointer along the schema, or None"},
+    {"message", "Or None"},
+    {"offset", "A byte of the UTF-8 text, or None"},
+    {0},
+};
+
+static PyObject *size_unless(size_t size, bool absent) {
+    return absent ? Py_NewRef(Py_None) : PyLong_FromSize_t(size);
+}
+
+/* Kinds and keywords are static strings, and few, so each is made once. */
+static PyObject *static_name(const char *name) {
+    static struct {
+        const char *name;
+        PyObject *string;
+    } known[127];
+    if (!name) {
+        Py_RETURN_NONE;
+    }
+    size_t slot = (uintptr_t)name % FF_COUNT(known);
+    if (known[slot].name != name || !known[slot].string) {
+        Py_XDECREF(known[slot].string);
+        known[slot].name = name;
+        known[slot].string = PyUnicode_FromString(name);
+    }
+    return Py_XNewRef(known[slot].string);
+}
+
+/* Takes over the fields, of which any may be NULL after a failure. */
+static bool append_record(PyObject *list, PyTypeObject *type, PyObject **fields, size_t count) {
+    PyObject *record = PyStructSequence_New(type);
+    bool ok = record != NULL;
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && fields[i];
+        if (record) {
+            PyStructSequence_SetItem(record, (Py_ssize_t)i, fields[i]);
+        } else {
+            Py_XDECREF(fields[i]);
+        }
+    }
+    ok = ok && PyList_Append(list, record) == 0;
+    Py_XDECREF(record);
+    return ok;
+}
+
+PyObject *ffpy_notes(const formfit_note *notes, size_t count) {
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && i < count; i++) {
+        const formfit_note *note = &notes[i];
+        PyObject *fields[] = {
+            static_name(note->kind),
+            ffpy_string(note->instance_location),
+            ffpy_string(note->keyword_location),
+            ffpy_string(note->message),
+            size_unless(note->offset, note->offset == FORMFIT_NO_OFFSET),
+        };
+        if (!append_record(list, note_type, fields, FF_COUNT(fields))) {
+            Py_CLEAR(list);
+        }
+    }
+    return list;
+}
+
+PyObject *ffpy_problems(const formfit_result *result, bool from_text) {
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && i < result->error_count; i++) {
+        const formfit_error *error = &result->errors[i];
+        PyObject *fields[] = {
+            ffpy_string(error->instance_location),
+            ffpy_string(error->keyword_location),
+            static_name(error->keyword),
+            ffpy_string(error->message),
+            size_unless(error->offset, !from_text || error->offset == FORMFIT_NO_OFFSET),
+            size_unless(error->line, !from_text || error->line == 0),
+            size_unless(error->column, !from_text || error->line == 0),
+        };
+        if (!append_record(list, problem_type, fields, FF_COUNT(fields))) {
+            Py_CLEAR(list);
+        }
+    }
+    return list;
+}
+
+PyObject *ffpy_error(formfit_context *context, bool from_text) {
+    const formfit_result *result = formfit_last_result(context);
+    if (result->status == FORMFIT_NO_MEMORY) {
+        return PyErr_NoMemory();
+    }
+    /* A position in text that the caller never saw would only mislead. */
+    for (size_t i = 0; !from_text && i < result->error_count; i++) {
+        context->errors[i].line = context->errors[i].column = 0;
+    }
+    return ffpy_call("formfit._errors", "error_for", "(sNNO)", formfit_status_name(result->status),
+                     ffpy_string(formfit_feedback(context)), ffpy_problems(result, from_text),
+                     result->more_errors ? Py_True : Py_False);
+}
+
+PyObject *ffpy_raise(formfit_context *context, bool from_text) {
+    PyObject *error = ffpy_error(context, from_text);
+    if (error) {
+        PyErr_SetObject((PyObject *)Py_TYPE(error), error);
+        Py_DECREF(error);
+    }
+    return NULL;
+}
+
+static void add_error(void *context, ff_text location, ff_text message) {
+    ff_add_error(context, (formfit_error){.instance_location = location,
+                                          .message = message,
+                                          .offset = FORMFIT_NO_OFFSET});
+}
+
+PyObject *ffpy_bind(formfit_context *context, ff_text json, PyObject *binder, PyObject *user_data) {
+    PyObject *bound =
+        ffpy_call("formfit._binding", "bind", "(ONO)", binder, ffpy_string(json), user_data);
+    PyObject *instance = NULL;
+    PyObject *faults;
+    if (bound && PyArg_ParseTuple(bound, "OO!", &instance, &PyList_Type, &faults) &&
+        PyList_Size(faults) > 0) {
+        instance = NULL;
+        ff_begin(context);
+        ffpy_each_pair(faults, add_error, context);
+        ff_finish(context, FORMFIT_INVALID);
+    }
+    Py_XINCREF(instance);
+    Py_XDECREF(bound);
+    return instance;
+}
+
+typedef struct result {
+    PyObject ob_base;
+    PyObject *value;
+    PyObject *repairs;
+    PyObject *json;
+} result;
+
+/* Takes over the fields, of which any may be NULL after a failure. */
+static PyObject *result_of(PyTypeObject *type, PyObject *value, PyObject *repairs, PyObject *json) {
+    result *self = value && repairs && json ? (result *)PyType_GenericAlloc(type, 0) : NULL;
+    if (!self) {
+        Py_XDECREF(value);
+        Py_XDECREF(repairs);
+        Py_XDECREF(json);
+        return NULL;
+    }
+    self->value = value;
+    self->repairs = repairs;
+    self->json = json;
+    return (PyObject *)self;
+}
+
+PyObject *ffpy_result(ffpy_workspace *workspace, PyObject *binder, PyObject *context,
+                      bool from_text) {
+    const formfit_result *made = formfit_last_result(workspace->context);
+    if (made->status != FORMFIT_VALID) {
+        return ffpy_raise(workspace->context, from_text);
+    }
+    PyObject *value = binder ? ffpy_bind(workspace->context, made->value, binder, context)
+                             : ffpy_from_json(workspace, made->value);
+    if (!value && !PyErr_Occurred()) {
+        return ffpy_raise(workspace->context, true);
+    }
+    return value ? result_of(result_type, value, ffpy_notes(made->repairs, made->repair_count),
+                             ffpy_string(made->value))
+                 : NULL;
+}
+
+PyObject *ffpy_result_value(ffpy_workspace *workspace, bool from_text) {
+    const formfit_result *made = formfit_last_result(workspace->context);
+    return made->status == FORMFIT_VALID ? ffpy_from_json(workspace, made->value)
+                                         : ffpy_raise(workspace->context, from_text);
+}
+
+PyObject *ffpy_result_notes(formfit_context *context) {
+    const formfit_result *made = formfit_last_result(context);
+    return made->status == FORMFIT_VALID ? ffpy_notes(made->notes, made->note_count)
+                                         : ffpy_raise(context, false);
+}
+
+static PyObject *result_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
+    static char *names[] = {"value", "repairs", "json", NULL};
+    PyObject *value;
+    PyObject *repairs;
+    PyObject *json;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OOU:Result", names, &value, &repairs,
+                                     &json)) {
+        return NULL;
+    }
+    return result_of(type, Py_NewRef(value), Py_NewRef(repairs), Py_NewRef(json));
+}
+
+static int result_traverse(result *self, visitproc visit, void *arg) {
+    Py_VISIT(Py_TYPE((PyObject *)self));
+    Py_VISIT(self->value);
+    Py_VISIT(self->repairs);
+    return 0;
+}
+
+static void result_free(result *self) {
+    PyObject_GC_UnTrack(self);
+    Py_DECREF(self->value);
+    Py_DECREF(self->repairs);
+    Py_DECREF(self->json);
+    ffpy_free_object(self);
+}
+
+static PyObject *result_repr(result *self) {
+    return PyUnicode_FromFormat("Result(value=%R, repairs=%R)", self->value, self->repairs);
+}
+
+static PyObject *result_arguments(result *self, PyObject *Py_UNUSED(nothing)) {
+    return PyTuple_Pack(3, self->value, self->repairs, self->json);
+}
+
+static PyMemberDef result_members[] = {
+    {"value", T_OBJECT, offsetof(result, value), READONLY, "The valid value"},
+    {"repairs", T_OBJECT, offsetof(result, repairs), READONLY, "A Note for each repair"},
+    {"json", T_OBJECT, offsetof(result, json), READONLY, "The value as JSON, with its own digits"},
+    {0},
+};
+
+static PyMethodDef result_methods[] = {
+    {"__getnewargs__", FFPY_METHOD(result_arguments), METH_NOARGS, NULL},
+    FFPY_GENERIC,
+    {0},
+};
+
+bool ffpy_add_results(PyObject *module) {
+    PyType_Slot slots[] = {
+        {Py_tp_doc, "A valid value, and the repairs that led to it."},
+        {Py_tp_new, FFPY_SLOT(result_new)},
+        {Py_tp_traverse, FFPY_SLOT(result_traverse)},
+        {Py_tp_dealloc, FFPY_SLOT(result_free)},
+        {Py_tp_repr, FFPY_SLOT(result_repr)},
+        {Py_tp_members, result_members},
+        {Py_tp_methods, result_methods},
+        {0},
+    };
+    PyType_Spec spec = {"formfit.Result", sizeof(result), 0, FFPY_TYPE_FLAGS | Py_TPFLAGS_BASETYPE,
+                        slots};
+    problem_type = ffpy_add_record_type(module, "formfit.Problem",
+                                        "One thing that is wrong, and where.", problem_fields);
+    note_type = problem_type ? ffpy_add_record_type(module, "formfit.Note",
+                                                    "A repair to a value, or a remark on a schema.",
+                                                    note_fields)
+                             : NULL;
+    result_type = note_type ? ffpy_add_type(module, &spec) : NULL;
+    return result_type != NULL;
+}
