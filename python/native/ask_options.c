@@ -1,5 +1,7 @@
 #include "ask_options.h"
 
+#include <stdlib.h>
+
 #include "settings.h"
 
 /* Converters for "O&". */

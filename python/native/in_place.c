@@ -1,6 +1,5 @@
 #include "in_place.h"
 
-#include "validate/tape_cursor.h"
 #include "validate/evaluator.h"
 #include "json/number.h"
 

@@ -189,6 +189,10 @@ void ffpy_read_all(ffpy_skeleton *skeleton, ff_value *entry) {
             ffpy_read_string(skeleton, entry);
         } else if (ff_is(entry, FF_NUMBERS)) {
             read_number(skeleton, entry);
+        } else {
+            static const char literals[][FF_PADDING] = {"null", "false", "true"};
+            entry->text = literals[ff_kind_of(entry)];
+            entry->length = (uint32_t)strlen(entry->text);
         }
     }
 }
