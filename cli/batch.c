@@ -16,6 +16,7 @@ enum {
     MOST_THREADS = 256,
     LEAD_FOR_EACH_THREAD = 8,
     LEAD_FOR_EACH_SLOW_THREAD = 64,
+    TRIES_BEFORE_SLEEP = 5000,
     MOST_OUTPUT_HELD = 512 << 10
 };
 
@@ -69,7 +70,12 @@ static void record(worker *w, formfit_status status, const cli_input *input) {
 
 static void judge(worker *w, const cli_input *input) {
     const cli_job *job = w->batch->job;
-    record(w, job->run(w->context, input, job->user), input);
+    formfit_status status = job->run(w->context, input, job->user);
+    bool is_line = input->line > 0 && !input->source.data;
+    if (status == FORMFIT_MALFORMED && is_line && job->content == CLI_DOCUMENT) {
+        cli_lines_explain(w->context, input->text);
+    }
+    record(w, status, input);
 }
 
 static void judge_file(worker *w, const char *path) {
@@ -154,10 +160,20 @@ static task take_path(worker *w, cli_input *input) {
     return TASK_NONE;
 }
 
+/* Reading a block takes less time than a thread needs to fall asleep and be woken. */
+static void lock_eagerly(pthread_mutex_t *lock) {
+    for (int i = 0; i < TRIES_BEFORE_SLEEP; i++) {
+        if (pthread_mutex_trylock(lock) == 0) {
+            return;
+        }
+    }
+    pthread_mutex_lock(lock);
+}
+
 static task take(worker *w, cli_input *input) {
     batch *b = w->batch;
     task taken = TASK_NONE;
-    pthread_mutex_lock(&b->lock);
+    lock_eagerly(&b->lock);
     while (taken == TASK_NONE && (b->lines_path || b->path_count > 0)) {
         taken = b->lines_path ? take_lines(w, input) : take_path(w, input);
     }

@@ -1,5 +1,6 @@
 #include "lines.h"
 
+#include "base/context.h"
 #include "terminal.h"
 
 /* A block stays in the processor's cache between being read and being judged. */
@@ -68,4 +69,19 @@ formfit_status cli_lines_next(formfit_context *context, cli_lines *lines, ff_buf
     }
     lines->count += cli_count_lines(cli_text(block));
     return FORMFIT_VALID;
+}
+
+void cli_lines_explain(formfit_context *context, ff_text line) {
+    if (context->result.error_count == 0) {
+        return;
+    }
+    formfit_error *error = context->errors;
+    if (ff_text_is(line, "[") || ff_text_is(line, "{")) {
+        error->message = FF_TEXT("JSON Lines needs each value whole on one line: if this file is "
+                                 "one value, name it .json and do not pass --lines");
+    } else if (error->offset > 0 && error->offset < line.length &&
+               line.data[error->offset - 1] == '\r') {
+        error->message = FF_TEXT("a carriage return alone does not end a line: save the file with "
+                                 "LF or CRLF line ends");
+    }
 }

@@ -20,4 +20,7 @@ typedef struct cli_lines {
  * ends the file. */
 formfit_status cli_lines_next(formfit_context *context, cli_lines *lines, ff_buffer *block);
 
+/* Rewords the context's syntax error in `line`, if its cause is how the file is laid out. */
+void cli_lines_explain(formfit_context *context, ff_text line);
+
 #endif

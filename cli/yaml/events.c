@@ -1,5 +1,6 @@
 #include "yaml/events.h"
 
+#include "input.h"
 #include "terminal.h"
 
 /* libyaml takes these for line breaks, as YAML 1.1 did, and so would change a string with one. */
@@ -41,6 +42,21 @@ static void move_to(cli_events *events, yaml_mark_t mark) {
     events->characters += ff_utf8_count(passed);
 }
 
+/* These say more than what the grammar wanted. */
+static void name_known_slip(cli_events *events) {
+    ff_text rest = ff_text_from(events->source, events->offset);
+    ff_text before = {events->source.data, events->offset};
+    size_t colon = ff_text_find(before, FF_TEXT(":\xC2\xA0"));
+    if (ff_text_starts(rest, "\t")) {
+        events->fault = "YAML allows no tab here: indent with spaces";
+    } else if (ff_text_starts(rest, "```")) {
+        events->fault = "this is a Markdown fence, not YAML: remove it";
+    } else if (colon != SIZE_MAX && cli_count_lines(ff_text_from(before, colon)) <= 1) {
+        events->offset = colon + 1;
+        events->fault = "a no-break space follows this colon: replace it with a plain space";
+    }
+}
+
 void cli_events_advance(cli_events *events) {
     yaml_parser_t *parser = &events->parser;
     yaml_event_delete(&events->event);
@@ -60,9 +76,7 @@ void cli_events_advance(cli_events *events) {
         return;
     }
     move_to(events, parser->problem_mark);
-    if (events->offset < events->source.length && events->source.data[events->offset] == '\t') {
-        events->fault = "YAML allows no tab here: indent with spaces";
-    }
+    name_known_slip(events);
 }
 
 void cli_events_close(cli_events *events) {

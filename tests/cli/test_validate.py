@@ -138,6 +138,15 @@ def test_a_common_slip_is_named(validate, text, cause):
     assert cause in run.out
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"), [("{}\r{}\r", "carriage return"), ("[\n  {}\n]\n", "name it .json")]
+)
+def test_a_file_that_is_not_laid_out_in_lines_is_told_so(validate, write, text, cause):
+    run = validate(write("a.jsonl", text))
+    assert run.code == 1
+    assert cause in run.out.splitlines()[0]
+
+
 def test_a_file_without_lines_says_so(validate, write):
     run = validate("--json", write("a.jsonl", "\n\n"))
     assert (run.code, run.out) == (0, "")

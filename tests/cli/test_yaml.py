@@ -57,6 +57,8 @@ def test_the_value_is_that_of_yaml_1_2(judge, text, value):
         ("<<: 1", "1:1", "merges only mappings"),
         ("a:\n\tb: 1", "2:1", "tab"),
         ("a: [1\nb: 2", "2:2", "expected"),
+        ("a:\xa01\nb: 2", "1:3", "no-break space"),
+        ("```yaml\na: 1\n```", "1:1", "Markdown fence"),
         ("[1] 2", "1:5", "expected"),
         ('a: "x\x85y"', "1:6", "line separator"),
         (b"a: \xe9", "1:4", "UTF-8"),
