@@ -23,7 +23,7 @@ demo:
 test:
 	@scripts/packages --install build test
 	@scripts/python-tools $(VENV)
-	@$(CONFIGURE) -DFORMFIT_TESTS=ON
+	@$(CONFIGURE) -DFORMFIT_TESTS=ON -DFORMFIT_PYTHON=ON
 	@$(COMPILE)
 	@scripts/c-tests $(BUILD)
 	FORMFIT=$(BUILD)/formfit PYTHONPATH=$(abspath $(BUILD))/python $(VENV)/bin/python -m pytest
