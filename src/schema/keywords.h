@@ -128,6 +128,10 @@ ff_keyword ff_keyword_of(const ff_value *key);
 /* The same for genai, where a field may also be spelt as Python does: `min_items`. */
 ff_keyword ff_genai_field_of(const ff_value *key);
 
+FF_INLINE ff_keyword ff_keyword_in(formfit_dialect dialect, const ff_value *key) {
+    return dialect == FORMFIT_DIALECT_GENAI ? ff_genai_field_of(key) : ff_keyword_of(key);
+}
+
 FF_INLINE bool ff_dialect_in(formfit_dialect dialect, unsigned dialects) {
     return dialects >> dialect & 1;
 }

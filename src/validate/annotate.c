@@ -51,7 +51,7 @@ static void add_annotation(annotator *a, ff_text keyword) {
 }
 
 static bool is_annotation(const ff_node *node, const ff_value *key, const ff_value *value) {
-    ff_keyword keyword = ff_keyword_of(key);
+    ff_keyword keyword = ff_keyword_in(node->resource->dialect, key);
     const ff_keyword_facts *facts = &ff_keywords[keyword];
     if (keyword == FF_KEYWORD_UNKNOWN || !ff_dialect_in(node->resource->dialect, facts->dialects)) {
         return true;

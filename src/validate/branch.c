@@ -1,5 +1,6 @@
 #include "validate/branch.h"
 
+#include "base/nearest.h"
 #include "validate/applied.h"
 #include "validate/outline.h"
 
@@ -10,6 +11,7 @@ enum {
     MOST_NODES = 256,
     MOST_CHILDREN = 256,
     MOST_TAGS = 64,
+    MOST_GUESSES = 4, /* At misspelt names in one object */
     /* What each finding adds to a likeness. */
     CHILD_PASSES = 4,
     CHILD_OF_RIGHT_KIND = 2,
@@ -24,6 +26,7 @@ typedef struct survey {
     int64_t likeness;
     int64_t likeness_below; /* Within the members and items that fail */
     size_t faults;
+    size_t forbidden; /* Of those, members and items that must not be there */
     /* By position, the members for which the branch lists values, and those that are not listed. */
     uint64_t listed;
     uint64_t refused;
@@ -58,16 +61,35 @@ static void count_contradiction(survey *found) {
     found->likeness += CONTRADICTION;
 }
 
+/* Schemas from before `const` often spell one as a pattern, such as "^circle$". */
+static bool lists_values(const ff_node *node) {
+    const ff_node *target = node->shortcut;
+    if (ff_choices_of(target)) {
+        return true;
+    }
+    if (!target->string || !target->string->pattern) {
+        return false;
+    }
+    ff_text pattern = ff_value_text(ff_written(target, FF_KEYWORD_PATTERN));
+    bool is_literal = pattern.length > 2 && pattern.data[0] == '^';
+    for (size_t i = 1; is_literal && i + 1 < pattern.length; i++) {
+        char c = pattern.data[i];
+        is_literal = ff_is_letter(c) || ff_is_digit(c) || (c && strchr("_-(|)", c));
+    }
+    return is_literal && pattern.data[pattern.length - 1] == '$';
+}
+
 static void survey_child(surveyor *s, survey *found, const ff_application *child,
                          const ff_scope *scope) {
     bool passes = ff_evaluate(s->evaluator, child->node, child->value, scope) != FF_FAILS;
     bool is_declared = child->keyword == FF_KEYWORD_PROPERTIES;
-    if (is_declared && child->position < MOST_TAGS && ff_choices_of(child->node)) {
+    if (is_declared && child->position < MOST_TAGS && lists_values(child->node)) {
         found->listed |= 1ULL << child->position;
         found->refused |= (uint64_t)!passes << child->position;
         found->likeness += passes ? CHILD_LISTED : 0;
     }
     found->faults += !passes;
+    found->forbidden += child->node->accepts == 0;
     if (passes) {
         bool is_known = child->name || child->node->passes != FF_ALL_KINDS;
         found->likeness += is_known && child->key != child->value ? CHILD_PASSES : 0;
@@ -128,11 +150,32 @@ static void survey_union(surveyor *s, survey *found, const ff_step *step, const 
     found->refused |= best.refused;
 }
 
-/* A name that is required but not declared still shows that the value was meant for this node. */
-static void survey_bare_names(survey *found, const ff_object_rules *rules, const ff_value *object) {
+static int64_t likeness_of_spelling(surveyor *s, const ff_names *names, const ff_value *key) {
+    ff_nearest nearest = {.wanted = ff_value_text(key)};
+    for (uint32_t i = 0; i < FF_MIN(names->count, MOST_TAGS); i++) {
+        if (names->entries[i].required) {
+            ff_nearest_offer(&nearest, ff_value_text(&names->entries[i].key));
+        }
+    }
+    ff_evaluator_spend(s->evaluator, nearest.work / 2);
+    return nearest.best.data && nearest.distance < CHILD_PASSES - 1
+               ? CHILD_PASSES - 1 - (int64_t)nearest.distance
+               : 0;
+}
+
+/* A required name shows that the value was meant for this node, even if it is not declared or is
+ * misspelt. */
+static void survey_names(surveyor *s, survey *found, const ff_object_rules *rules,
+                         const ff_value *object, bool lacks_some) {
+    size_t guesses = lacks_some ? MOST_GUESSES : 0;
     FF_EACH_MEMBER(key, object) {
         const ff_name *name = ff_names_find_key(&rules->names, key);
-        found->likeness += name && name->required && !name->schema ? CHILD_PASSES : 0;
+        if (name) {
+            found->likeness += name->required && !name->schema ? CHILD_PASSES : 0;
+        } else if (guesses > 0) {
+            found->likeness += likeness_of_spelling(s, &rules->names, key);
+            guesses--;
+        }
     }
 }
 
@@ -149,9 +192,10 @@ static void survey_node(surveyor *s, survey *found, const ff_node *node, const f
     s->nesting++;
     ff_applied list;
     ff_applied_start(&list, s->evaluator, node->shortcut, value, scope, FF_LIST_DEMANDED);
+    size_t earlier_faults = found->faults;
     ff_find_faults(s->context, s->evaluator, list.node, value, list.scope, count_fault, found);
     if (list.node->object && list.node->object->required_count > 0 && ff_is(value, FF_OBJECTS)) {
-        survey_bare_names(found, list.node->object, value);
+        survey_names(s, found, list.node->object, value, found->faults > earlier_faults);
     }
     ff_application next;
     while (ff_applied_next(&list, s->context, s->evaluator, &next) &&
@@ -177,12 +221,11 @@ static void survey_node(surveyor *s, survey *found, const ff_node *node, const f
 static bool is_tag(const ff_step *step, const ff_value *object, const ff_value *key) {
     const ff_choices *first = NULL;
     bool differs = false;
-    for (uint32_t i = 0; i < step->count; i++) {
-        if (!ff_is(object, step->branches[i]->accepts)) {
-            continue;
-        }
+    ff_leaves leaves;
+    ff_leaves_start(&leaves, step, object);
+    for (const ff_node *leaf; (leaf = ff_leaves_next(&leaves));) {
         ff_outline outline;
-        ff_outline_of(&outline, step->branches[i]);
+        ff_outline_of(&outline, leaf);
         const ff_node *property = ff_outline_property(&outline, key);
         const ff_choices *choices = property ? ff_choices_of(property) : NULL;
         if (!choices || choices->count == 0) {
@@ -225,6 +268,7 @@ static const ff_value *find_missing_tag(const ff_step *step, const ff_value *obj
 
 typedef struct candidate {
     uint32_t branch;
+    const ff_node *node; /* The branch, or one of its own if it is a union */
     survey found;
 } candidate;
 
@@ -234,7 +278,7 @@ static void list_alternatives(ff_meant *meant, const candidate *candidates, size
         const survey *found = &next->found;
         /* `required` is one fault to word, however many names are missing. */
         size_t faults = found->first.keyword == FF_KEYWORD_REQUIRED ? found->first.found : 1;
-        bool is_simple = found->own_faults == 1 && found->faults == faults;
+        bool is_simple = found->own_faults == 1 && found->faults == faults + found->forbidden;
         if (compare_surveys(found, best, tags) != 0) {
             continue;
         }
@@ -242,7 +286,7 @@ static void list_alternatives(ff_meant *meant, const candidate *candidates, size
             meant->alternative_count = 0;
             return;
         }
-        if (meant->alternative_count < FF_MOST_TIED) {
+        if (meant->tied_count++ < FF_MOST_TIED) {
             meant->alternatives[meant->alternative_count++] = found->first;
         }
     }
@@ -271,7 +315,7 @@ static void choose(ff_meant *meant, const candidate *candidates, size_t count, c
     if (!tags && ff_is(value, FF_OBJECTS)) {
         meant->tag = find_unknown_tag(step, value, refused_by_all);
         if (!meant->tag && is_tied) {
-            meant->tag = find_missing_tag(step, value, step->branches[best->branch]);
+            meant->tag = find_missing_tag(step, value, best->node);
             meant->evidence = meant->tag ? FF_MISSING_TAG : meant->evidence;
         } else if (meant->tag) {
             meant->evidence = FF_UNKNOWN_TAG;
@@ -287,7 +331,7 @@ void ff_meant_branch(ff_meant *meant, formfit_context *context, ff_evaluator *ev
                      const ff_step *step, const ff_value *value, const ff_scope *scope) {
     meant->branch = 0;
     meant->tag = NULL;
-    meant->alternative_count = 0;
+    meant->alternative_count = meant->tied_count = 0;
     size_t count = 0;
     for (uint32_t i = step->count; i-- > 0;) {
         if (ff_is(value, step->branches[i]->accepts)) {
@@ -300,19 +344,22 @@ void ff_meant_branch(ff_meant *meant, formfit_context *context, ff_evaluator *ev
         return;
     }
     meant->evidence = FF_TIED;
-    candidate *candidates = ff_allocate(&context->allocator, count * sizeof *candidates);
-    if (!candidates) {
-        context->out_of_memory = true;
-        return;
-    }
-    candidate *next = candidates;
-    for (uint32_t i = 0; i < step->count; i++) {
-        if (ff_is(value, step->branches[i]->accepts)) {
-            surveyor s = {.context = context, .evaluator = evaluator, .nodes_left = MOST_NODES};
-            *next = (candidate){.branch = i};
-            survey_node(&s, &next++->found, step->branches[i], value, scope);
+    candidate *candidates = NULL;
+    size_t capacity = 0;
+    ff_leaves leaves;
+    ff_leaves_start(&leaves, step, value);
+    count = 0;
+    for (const ff_node *leaf; (leaf = ff_leaves_next(&leaves)); count++) {
+        if (!FF_RESERVE(&context->allocator, candidates, capacity, count + 1)) {
+            context->out_of_memory = true;
+            break;
         }
+        surveyor s = {.context = context, .evaluator = evaluator, .nodes_left = MOST_NODES};
+        candidates[count] = (candidate){.branch = leaves.branch, .node = leaf};
+        survey_node(&s, &candidates[count].found, leaf, value, scope);
     }
-    choose(meant, candidates, count, step, value);
+    if (count > 0 && ff_evaluator_spend(evaluator, leaves.seen)) {
+        choose(meant, candidates, count, step, value);
+    }
     ff_release(&context->allocator, candidates);
 }

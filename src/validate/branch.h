@@ -16,17 +16,18 @@ typedef enum ff_evidence {
 } ff_evidence;
 
 enum {
-    FF_MOST_TIED = 6
+    FF_MOST_TIED = 24
 };
 
 typedef struct ff_meant {
     ff_evidence evidence;
     uint32_t branch;     /* The likeliest, or the first of those; 0 for FF_NO_BRANCH */
     const ff_value *tag; /* The key: the value's if it is unknown, the schema's if it is missing */
-    /* For FF_TIED, when each of the tied branches has just one fault, in the value itself: those
-     * faults. Otherwise the count is 0. */
+    /* For FF_TIED, when each of the tied branches has just one fault besides unknown members, in
+     * the value itself: those faults. Otherwise the count is 0. */
     ff_fault alternatives[FF_MOST_TIED];
     size_t alternative_count;
+    size_t tied_count; /* With those that found no room there */
 } ff_meant;
 
 /* `step` is an `anyOf` or a `oneOf`, and `scope` the one in which its branches are applied. The

@@ -107,6 +107,17 @@ const bool *ff_names_present(formfit_context *context, const ff_names *names,
     return present;
 }
 
+const ff_value *ff_first_missing(formfit_context *context, const ff_fault *fault) {
+    const ff_names *names = &fault->node->object->names;
+    const bool *present = ff_names_present(context, names, fault->value);
+    for (uint32_t i = 0; present && i < names->count; i++) {
+        if (names->entries[i].required && !present[i]) {
+            return &names->entries[i].key;
+        }
+    }
+    return NULL;
+}
+
 static void check_dependencies(const search *s, const ff_object_rules *rules) {
     const ff_names *names = &rules->names;
     const bool *present = ff_evaluator_spend(s->evaluator, names->count)

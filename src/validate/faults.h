@@ -32,6 +32,9 @@ void ff_find_faults(formfit_context *context, ff_evaluator *evaluator, const ff_
 const bool *ff_names_present(formfit_context *context, const ff_names *names,
                              const ff_value *object);
 
+/* For a fault of `required`. NULL when memory runs out. */
+const ff_value *ff_first_missing(formfit_context *context, const ff_fault *fault);
+
 FF_INLINE bool ff_is_present(const ff_names *names, const bool *present, const ff_value *name) {
     const ff_name *entry = ff_names_find(names, ff_value_text(name));
     return entry && present[entry - names->entries];

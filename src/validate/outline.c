@@ -1,5 +1,13 @@
 #include "validate/outline.h"
 
+enum {
+    MOST_LEAVES = 512 /* After which no more unions are opened */
+};
+
+static bool is_union(const ff_step *step) {
+    return step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
+}
+
 static void add_part(ff_outline *outline, const ff_node *node) {
     node = node->shortcut ? node->shortcut : node;
     for (size_t i = 0; i < outline->count; i++) {
@@ -48,7 +56,7 @@ const ff_choices *ff_outline_choices(const ff_outline *outline) {
 const ff_step *ff_outline_union(const ff_outline *outline) {
     for (size_t i = 0; i < outline->count; i++) {
         for (const ff_step *step = outline->parts[i]->steps; step; step = step->next) {
-            if (step->operation == FF_ANY_OF || step->operation == FF_ONE_OF) {
+            if (is_union(step)) {
                 return step;
             }
         }
@@ -79,4 +87,49 @@ const ff_choices *ff_choices_of(const ff_node *node) {
     ff_outline outline;
     ff_outline_of(&outline, node);
     return ff_outline_choices(&outline);
+}
+
+const ff_value *ff_written(const ff_node *node, ff_keyword keyword) {
+    if (node->resource->dialect != FORMFIT_DIALECT_GENAI || !ff_is(node->source, FF_OBJECTS)) {
+        return ff_get(node->source, ff_keywords[keyword].name);
+    }
+    FF_EACH_MEMBER(key, node->source) {
+        if (ff_genai_field_of(key) == keyword && ff_kind_of(key + 1) != FF_NULL) {
+            return key + 1;
+        }
+    }
+    return NULL;
+}
+
+void ff_leaves_start(ff_leaves *leaves, const ff_step *step, const ff_value *value) {
+    *leaves = (ff_leaves){.value = value, .open = {{step, 0}}, .depth = 1};
+}
+
+/* The union that is all that the node has to say of values of this kind, or NULL. */
+static const ff_step *bare_union(const ff_node *node, const ff_value *value) {
+    const ff_step *step = node->steps;
+    bool is_bare = step && !step->next && !node->needs_tracking && !ff_is(value, node->checked);
+    return is_bare && is_union(step) ? step : NULL;
+}
+
+const ff_node *ff_leaves_next(ff_leaves *leaves) {
+    while (leaves->depth > 0) {
+        struct ff_open_union *top = &leaves->open[leaves->depth - 1];
+        if (top->next == top->step->count) {
+            leaves->depth--;
+            continue;
+        }
+        const ff_node *node = top->step->branches[top->next++]->shortcut;
+        leaves->seen++;
+        if (!ff_is(leaves->value, node->accepts)) {
+            continue;
+        }
+        const ff_step *inner = bare_union(node, leaves->value);
+        if (!inner || leaves->depth == FF_COUNT(leaves->open) || leaves->seen > MOST_LEAVES) {
+            leaves->branch = leaves->open[0].next - 1;
+            return node;
+        }
+        leaves->open[leaves->depth++] = (struct ff_open_union){inner, 0};
+    }
+    return NULL;
 }

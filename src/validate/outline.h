@@ -3,6 +3,7 @@
 #ifndef FF_VALIDATE_OUTLINE_H
 #define FF_VALIDATE_OUTLINE_H
 
+#include "schema/keywords.h"
 #include "schema/plan.h"
 
 enum {
@@ -26,5 +27,26 @@ const ff_node *ff_outline_property(const ff_outline *outline, const ff_value *ke
 
 /* The `enum` or `const` in the outline of `node`, or NULL. */
 const ff_choices *ff_choices_of(const ff_node *node);
+
+/* The value of a keyword as the node's source has it, or NULL. */
+const ff_value *ff_written(const ff_node *node, ff_keyword keyword);
+
+/* Lists the branches of a union that take a value's kind. A branch that is just another union
+ * gives its own branches. */
+typedef struct ff_leaves {
+    uint32_t branch; /* Of the outermost union, which the latest leaf is in */
+    const ff_value *value;
+    struct ff_open_union {
+        const ff_step *step;
+        uint32_t next;
+    } open[4];
+    size_t depth;
+    size_t seen;
+} ff_leaves;
+
+void ff_leaves_start(ff_leaves *leaves, const ff_step *step, const ff_value *value);
+
+/* NULL at the end. */
+const ff_node *ff_leaves_next(ff_leaves *leaves);
 
 #endif

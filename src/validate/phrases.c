@@ -66,14 +66,34 @@ void ff_put_kinds(ff_buffer *out, ff_kinds kinds) {
     }
 }
 
-bool ff_put_suggestion(ff_phrasing *p, const ff_nearest *nearest) {
-    ff_spend_on_hints(p, nearest->work);
-    if (nearest->best.data) {
-        ff_put(p->out, "; did you mean ");
-        ff_put_quoted_text(p, nearest->best);
-        ff_put_char(p->out, '?');
+/* Each digit in turn, or 0 if there are none. It may wrap around. */
+static uint64_t digits_in(ff_text text) {
+    uint64_t digits = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        digits = ff_is_digit(text.data[i]) ? digits << 4 | (uint64_t)(text.data[i] - '/') : digits;
     }
-    return nearest->best.data != NULL;
+    return digits;
+}
+
+bool ff_is_likely(ff_phrasing *p, const ff_nearest *nearest) {
+    ff_spend_on_hints(p, nearest->work);
+    if (!nearest->best.data) {
+        return false;
+    }
+    /* "4mm" is another value than "1mm", and no slip for it. */
+    uint64_t wanted = digits_in(nearest->wanted);
+    uint64_t best = digits_in(nearest->best);
+    return wanted == best || wanted == 0 || best == 0;
+}
+
+bool ff_put_suggestion(ff_phrasing *p, const ff_nearest *nearest) {
+    if (!ff_is_likely(p, nearest)) {
+        return false;
+    }
+    ff_put(p->out, "; did you mean ");
+    ff_put_quoted_text(p, nearest->best);
+    ff_put_char(p->out, '?');
+    return true;
 }
 
 void ff_options_start(ff_options *options, const ff_value *found) {

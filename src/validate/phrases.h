@@ -43,7 +43,10 @@ void ff_put_separator(ff_buffer *out, size_t index, size_t count, const char *la
 /* `a string or null` */
 void ff_put_kinds(ff_buffer *out, ff_kinds kinds);
 
-/* `; did you mean "city"?`, if a name was near enough. */
+/* Ends a search for the nearest name, and says whether that is worth suggesting. */
+bool ff_is_likely(ff_phrasing *p, const ff_nearest *nearest);
+
+/* The same, and then `; did you mean "city"?` if it is. */
 bool ff_put_suggestion(ff_phrasing *p, const ff_nearest *nearest);
 
 enum {

@@ -37,13 +37,16 @@ static bool is_repeat(const reporter *r, const formfit_error *error) {
     return false;
 }
 
-static void add_condition(reporter *r) {
+static void add_condition(reporter *r, const ff_value *culprit) {
     const ff_frame *top = ff_trail_top(r->trail);
     size_t reach = FF_MIN(r->trail->depth, CONDITION_FRAMES);
     for (size_t up = 0; up < reach && (top - up)->level + 1 >= top->level; up++) {
         const ff_step *step = (top - up)->via.step;
         if (step && (step->operation == FF_IF || step->operation == FF_DEPENDENT)) {
-            ff_word_condition(&r->phrasing, top - up);
+            /* That a property is present is no news in an error about it. */
+            if (!(top - up)->via.name || (top - up)->via.name + 1 != culprit) {
+                ff_word_condition(&r->phrasing, top - up);
+            }
             return;
         }
     }
@@ -52,7 +55,7 @@ static void add_condition(reporter *r) {
 /* Adds the message in the buffer, at the locations on the trail. `culprit` gives the offset. */
 static void add_located(reporter *r, ff_keyword keyword, const ff_value *culprit) {
     formfit_context *context = r->context;
-    add_condition(r);
+    add_condition(r, culprit);
     formfit_error error = {
         .instance_location = ff_buffer_text(&r->trail->instance_location),
         .keyword_location = ff_buffer_text(&r->trail->keyword_location),

@@ -68,8 +68,7 @@ static void put_lookalike(ff_phrasing *p, const ff_fault *fault, const ff_value 
             ff_nearest_offer(&nearest, ff_value_text(key));
         }
     }
-    ff_spend_on_hints(p, nearest.work);
-    if (nearest.best.data) {
+    if (ff_is_likely(p, &nearest)) {
         ff_outline outline;
         ff_wide_outline_of(&outline, fault->node);
         ff_text best = nearest.best;
@@ -77,7 +76,7 @@ static void put_lookalike(ff_phrasing *p, const ff_fault *fault, const ff_value 
         if (!ff_outline_property(&outline, &key)) {
             ff_put(p->out, "; did you mean ");
             ff_put_quoted(p, missing);
-            ff_put(p->out, " for ");
+            ff_put(p->out, " instead of ");
             ff_put_quoted(p, &key);
             ff_put_char(p->out, '?');
         }
@@ -217,7 +216,7 @@ static void put_sentence(const ff_phrasing *p, const ff_fault *fault) {
         ff_put_counted(p->out, fault->limit, sentence->one, sentence->many);
     } else {
         /* The plan holds such a count only roughly. */
-        ff_put_quoted(p, ff_get(fault->node->source, ff_keywords[fault->keyword].name));
+        ff_put_quoted(p, ff_written(fault->node, fault->keyword));
         ff_put_char(p->out, ' ');
         ff_put(p->out, sentence->many);
     }

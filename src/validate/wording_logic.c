@@ -35,11 +35,15 @@ static const ff_value *sole_rule(const ff_node *node, ff_keyword keyword) {
     return rule;
 }
 
-/* The names that a node requires, if it asks for nothing else. */
+/* NULL unless there are some, and few. */
+static const ff_value *required_names(const ff_node *node) {
+    uint32_t count = node->object ? node->object->required_count : 0;
+    return count > 0 && count <= FF_MOST_SHOWN ? ff_written(node, FF_KEYWORD_REQUIRED) : NULL;
+}
+
+/* The same, if the node asks for nothing else. */
 static const ff_value *bare_requirement(const ff_node *node) {
-    const ff_value *names = sole_rule(node->shortcut, FF_KEYWORD_REQUIRED);
-    bool is_short = ff_is(names, FF_ARRAYS) && ff_after(names) - names <= FF_MOST_SHOWN;
-    return is_short && ff_count(names) > 0 ? names : NULL;
+    return sole_rule(node->shortcut, FF_KEYWORD_REQUIRED) ? required_names(node->shortcut) : NULL;
 }
 
 static void put_names(const ff_phrasing *p, const ff_value *names) {
@@ -101,14 +105,20 @@ void ff_word_negation(ff_phrasing *p, const ff_frame *frame, ff_evaluator *evalu
     put_got(p, value);
 }
 
-/* By its title, the end of its reference, or its text. */
+/* By its title, its reference, what it requires, or its text. */
 static void put_branch(const ff_phrasing *p, const ff_step *step, uint32_t index) {
     const ff_node *branch = step->branches[index];
     const ff_value *title = ff_get(branch->source, "title");
     const ff_value *reference = ff_get(branch->source, "$ref");
     ff_put_unsigned(p->out, index);
     ff_put(p->out, " (");
-    ff_put_quoted(p, title ? title : reference ? reference : branch->source);
+    const ff_value *required = required_names(branch);
+    if (title || reference || !required) {
+        ff_put_quoted(p, title ? title : reference ? reference : branch->source);
+    } else {
+        ff_put(p->out, "requires ");
+        put_names(p, required);
+    }
     ff_put_char(p->out, ')');
 }
 
@@ -120,7 +130,7 @@ void ff_word_overlap(ff_phrasing *p, const ff_frame *frame, const ff_step *step,
     if (first && second && ff_is(frame->via.value, FF_OBJECTS)) {
         ff_put(p->out, "have either ");
         put_names(p, first);
-        ff_put(p->out, " or ");
+        ff_put(p->out, ff_count(first) + ff_count(second) > 2 ? ", or " : " or ");
         put_names(p, second);
         ff_put(p->out, ", not both");
         return;
@@ -138,12 +148,12 @@ static void word_tag(ff_phrasing *p, const ff_frame *frame, const ff_step *step,
     bool is_missing = meant->evidence == FF_MISSING_TAG;
     ff_options options;
     ff_options_start(&options, is_missing ? NULL : meant->tag + 1);
-    for (uint32_t i = 0; i < step->count; i++) {
-        if (ff_is(frame->via.value, step->branches[i]->accepts)) {
-            ff_outline outline;
-            ff_outline_of(&outline, step->branches[i]);
-            ff_options_add_node(p, &options, ff_outline_property(&outline, meant->tag));
-        }
+    ff_leaves leaves;
+    ff_leaves_start(&leaves, step, frame->via.value);
+    for (const ff_node *leaf; (leaf = ff_leaves_next(&leaves));) {
+        ff_outline outline;
+        ff_outline_of(&outline, leaf);
+        ff_options_add_node(p, &options, ff_outline_property(&outline, meant->tag));
     }
     if (is_missing) {
         ff_put(p->out, "missing required ");
@@ -186,6 +196,33 @@ static bool word_options(ff_phrasing *p, const ff_frame *frame, const ff_step *s
     return true;
 }
 
+/* Each branch lacks one property. */
+static bool word_missing_one_of(ff_phrasing *p, const ff_frame *frame, const ff_meant *meant) {
+    ff_options names;
+    ff_options_start(&names, NULL);
+    for (size_t i = 0; i < meant->alternative_count; i++) {
+        const ff_fault *fault = &meant->alternatives[i];
+        const ff_value *name = fault->keyword == FF_KEYWORD_REQUIRED && fault->found == 1
+                                   ? ff_first_missing(p->context, fault)
+                                   : NULL;
+        if (!name) {
+            return false;
+        }
+        ff_options_add_value(&names, name, names.shown_count);
+    }
+    if (names.shown_count < 2) {
+        return false;
+    }
+    names.unshown_count = meant->tied_count - meant->alternative_count;
+    ff_put(p->out, "missing a required ");
+    ff_put(p->out, ff_member_noun(p, frame->level, 1));
+    ff_put_char(p->out, '(');
+    ff_put_options(p, &names);
+    ff_put_char(p->out, ')');
+    put_got(p, frame->via.value);
+    return true;
+}
+
 static bool word_alternatives(ff_phrasing *p, const ff_frame *frame, const ff_meant *meant) {
     ff_buffer *out = p->out;
     size_t start = out->length;
@@ -207,6 +244,11 @@ static bool word_alternatives(ff_phrasing *p, const ff_frame *frame, const ff_me
         out->length = start;
         return false;
     }
+    if (meant->tied_count > meant->alternative_count) {
+        ff_put(out, ", or match one of ");
+        ff_put_counted(out, meant->tied_count - meant->alternative_count, "other alternative",
+                       "other alternatives");
+    }
     put_got(p, frame->via.value);
     return true;
 }
@@ -221,7 +263,8 @@ bool ff_word_union(ff_phrasing *p, const ff_frame *frame, const ff_step *step,
         word_options(p, frame, step, meant)) {
         return true;
     }
-    return meant->alternative_count > 1 && word_alternatives(p, frame, meant);
+    return meant->alternative_count > 1 &&
+           (word_missing_one_of(p, frame, meant) || word_alternatives(p, frame, meant));
 }
 
 static void put_reason(ff_phrasing *p, const ff_value *object, const ff_name *name) {

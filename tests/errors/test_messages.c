@@ -40,6 +40,8 @@ static void an_unknown_enum_value_gets_the_nearest(void **state) {
     assert_errors(state, "{`enum`:[`celsius`,`fahrenheit`]}", "`Celcius`",
                   "(root): must be one of `celsius` or `fahrenheit`, got `Celcius`; "
                   "did you mean `celsius`?");
+    assert_errors(state, "{`enum`:[`1mm`,`2mm`]}", "`4mm`",
+                  "(root): must be one of `1mm` or `2mm`, got `4mm`");
     assert_errors(state, "{`enum`:[1,2,null]}", "3", "(root): must be one of 1, 2 or null, got 3");
     assert_errors(state, "{`const`:{`a`:1}}", "{}", "(root): must be {`a`:1}, got {}");
 }
@@ -56,8 +58,9 @@ static void all_missing_properties_are_named(void **state) {
 }
 
 static void a_missing_property_points_to_its_misspelling(void **state) {
-    assert_errors(state, "{`required`:[`city`]}", "{`ctiy`:1}",
-                  "(root): missing required property `city`; did you mean `city` for `ctiy`?");
+    assert_errors(
+        state, "{`required`:[`city`]}", "{`ctiy`:1}",
+        "(root): missing required property `city`; did you mean `city` instead of `ctiy`?");
     assert_errors(state, "{`required`:[`name`],`properties`:{`names`:{}}}", "{`names`:1}",
                   "(root): missing required property `name`");
 }

@@ -78,9 +78,36 @@ static void a_union_of_constants_reads_as_an_enum(void **state) {
 
 static void equally_likely_branches_share_one_error(void **state) {
     assert_errors(state, "{`anyOf`:[{`required`:[`id`]},{`required`:[`email`]}]}", "{}",
-                  "(root): must have the property `id`, or have the property `email`, got {}");
+                  "(root): missing a required property (one of `id` or `email`), got {}");
     assert_errors(state, "{`anyOf`:[{`maximum`:5},{`minimum`:10}]}", "7",
                   "(root): must be at most 5, or be at least 10, got 7");
+}
+
+static void a_misspelt_name_still_chooses_its_branch(void **state) {
+    const char *tools =
+        "{`anyOf`:[{`required`:[`search`],`properties`:{`search`:{}},"
+        "`additionalProperties`:false},{`required`:[`weather`],`properties`:{`weather`:{}},"
+        "`additionalProperties`:false}]}";
+    assert_errors(state, tools, "{`wether`:1}",
+                  "(root): missing required property `weather`\n"
+                  "/wether: unknown property `wether`; did you mean `weather`?");
+    assert_errors(
+        state, tools, "{`news`:1}",
+        "(root): missing a required property (one of `search` or `weather`), got {`news`:1}");
+}
+
+static void nested_unions_share_their_tags(void **state) {
+    assert_errors(state,
+                  "{`anyOf`:[{`properties`:{`t`:{`const`:`a`}}},{`oneOf`:["
+                  "{`properties`:{`t`:{`const`:`b`}}},{`properties`:{`t`:{`const`:`c`}}}]}]}",
+                  "{`t`:`z`}", "/t: must be one of `a`, `b` or `c`, got `z`");
+}
+
+static void a_literal_pattern_is_a_tag(void **state) {
+    assert_errors(state,
+                  "{`anyOf`:[{`properties`:{`t`:{`pattern`:`^a$`},`n`:{}}},"
+                  "{`properties`:{`t`:{`pattern`:`^b$`}},`required`:[`x`]}]}",
+                  "{`t`:`b`,`n`:1}", "(root): missing required property `x`");
 }
 
 static void two_matches_are_both_named(void **state) {
@@ -109,6 +136,9 @@ int main(void) {
         WITH_CONTEXT(no_branch_of_that_type_gives_all_the_options),
         WITH_CONTEXT(a_union_of_constants_reads_as_an_enum),
         WITH_CONTEXT(equally_likely_branches_share_one_error),
+        WITH_CONTEXT(a_misspelt_name_still_chooses_its_branch),
+        WITH_CONTEXT(nested_unions_share_their_tags),
+        WITH_CONTEXT(a_literal_pattern_is_a_tag),
         WITH_CONTEXT(two_matches_are_both_named),
         WITH_CONTEXT(a_union_of_nothing_still_gives_an_error),
     };

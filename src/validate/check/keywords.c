@@ -10,6 +10,8 @@ static const struct {
     {"min", "use \"minimum\", \"minLength\" or \"minItems\""},
     {"max", "use \"maximum\", \"maxLength\" or \"maxItems\""},
     {"length", "use \"minLength\" and \"maxLength\""},
+    {"inclusiveMinimum", "use \"minimum\""},
+    {"inclusiveMaximum", "use \"maximum\""},
     {"regex", "use \"pattern\""},
     {"unique", "use \"uniqueItems\""},
     {"choices", "use \"enum\""},
@@ -67,12 +69,15 @@ static void check_unknown(ff_checker *checker, const ff_node *node, const ff_val
     }
     ff_nearest nearest = {.wanted = name};
     for (size_t i = 1; i < FF_KEYWORD_COUNT && p->hint_work > 0; i++) {
-        if (ff_dialect_in(node->resource->dialect, ff_keywords[i].dialects)) {
+        if (ff_dialect_in(node->resource->dialect, ff_keywords[i].dialects) &&
+            i != FF_KEYWORD_COMMENT) {
             ff_nearest_offer(&nearest, ff_text_of(ff_keywords[i].name));
         }
     }
     ff_spend_on_hints(p, nearest.work / 16);
-    if (nearest.best.data && nearest.distance <= 1 + name.length / 8) {
+    /* Unknown keywords are legal, so the likeness must be strong: "note" is no slip for "not". */
+    size_t most = (nearest.best.length > 3) + name.length / 10;
+    if (nearest.best.data && nearest.distance <= most) {
         start_unknown(checker, key);
         ff_put_suggestion(p, &nearest);
         ff_warn(checker, "unknown_keyword", key);
@@ -104,9 +109,13 @@ static const char *replacement_for(ff_keyword keyword) {
 static void warn_foreign(ff_checker *checker, const ff_node *node, const ff_value *key,
                          ff_keyword keyword) {
     formfit_dialect dialect = node->resource->dialect;
+    /* There the compiler refuses any that would have changed a verdict. */
+    if (dialect == FORMFIT_DIALECT_GENAI) {
+        return;
+    }
     start_ignored(checker, key);
     ff_put_format(checker->phrasing.out, " in %s%s", ff_dialect_name(dialect),
-                  dialect == FORMFIT_DIALECT_GENAI ? "" : replacement_for(keyword));
+                  replacement_for(keyword));
     ff_warn(checker, "foreign_keyword", key);
 }
 
@@ -206,21 +215,25 @@ static void check_known(ff_checker *checker, const ff_node *node, const ff_value
 }
 
 void ff_check_keywords(ff_checker *checker, const ff_node *node) {
+    formfit_dialect dialect = node->resource->dialect;
     bool is_bare = ff_is_bare_reference(node);
     FF_EACH_MEMBER(key, node->source) {
-        ff_keyword keyword = ff_keyword_of(key);
+        ff_keyword keyword = ff_keyword_in(dialect, key);
+        if (dialect == FORMFIT_DIALECT_GENAI && ff_kind_of(key + 1) == FF_NULL) {
+            continue;
+        }
         if (keyword == FF_KEYWORD_UNKNOWN) {
             check_unknown(checker, node, key);
         } else if (!asserts(keyword)) {
             continue;
-        } else if (!ff_dialect_in(node->resource->dialect, ff_keywords[keyword].dialects)) {
+        } else if (!ff_dialect_in(dialect, ff_keywords[keyword].dialects)) {
             warn_foreign(checker, node, key, keyword);
         } else if (!is_bare) {
             check_known(checker, node, key, keyword);
         } else if (keyword != FF_KEYWORD_REF) {
             start_ignored(checker, key);
             ff_put_format(checker->phrasing.out, " beside \"$ref\" in %s; put both in an \"allOf\"",
-                          ff_dialect_name(node->resource->dialect));
+                          ff_dialect_name(dialect));
             ff_warn(checker, "ignored_keyword", key);
         }
     }

@@ -4,8 +4,8 @@
 #include "json/number.h"
 
 static void check_range(ff_checker *checker, const ff_node *node, ff_keyword low, ff_keyword high) {
-    const ff_value *least = ff_get(node->source, ff_keywords[low].name);
-    const ff_value *most = least ? ff_get(node->source, ff_keywords[high].name) : NULL;
+    const ff_value *least = ff_written(node, low);
+    const ff_value *most = least ? ff_written(node, high) : NULL;
     if (!ff_is(least, FF_NUMBERS) || !ff_is(most, FF_NUMBERS)) {
         return;
     }
