@@ -122,18 +122,25 @@ ff_text ff_source_of(const ff_document *document, ff_text source, const ff_value
     return (ff_text){start, (size_t)(end + 1 - start)};
 }
 
-const ff_value *ff_document_keep(const ff_document *document, ff_arena *arena) {
+size_t ff_document_copy_size(const ff_document *document) {
     size_t count = (size_t)(ff_after(document->root) - document->root);
-    size_t text_size = document->length + FF_PADDING;
-    ff_value *tape = ff_arena_allocate(arena, count * sizeof *tape + text_size);
-    if (tape) {
-        const char *text = memcpy(tape + count, document->text, text_size);
-        for (size_t i = 0; i < count; i++) {
-            tape[i] = document->root[i];
-            tape[i].text = text + (tape[i].text - document->text);
-        }
+    return count * sizeof(ff_value) + document->length + FF_PADDING;
+}
+
+const ff_value *ff_document_copy(const ff_document *document, void *block) {
+    size_t count = (size_t)(ff_after(document->root) - document->root);
+    ff_value *tape = block;
+    const char *text = memcpy(tape + count, document->text, document->length + FF_PADDING);
+    for (size_t i = 0; i < count; i++) {
+        tape[i] = document->root[i];
+        tape[i].text = text + (tape[i].text - document->text);
     }
     return tape;
+}
+
+const ff_value *ff_document_keep(const ff_document *document, ff_arena *arena) {
+    void *block = ff_arena_allocate(arena, ff_document_copy_size(document));
+    return block ? ff_document_copy(document, block) : NULL;
 }
 
 static void release_document(void *document) {

@@ -53,7 +53,11 @@ FF_INLINE size_t ff_offset_of(const ff_document *document, const ff_value *value
 /* The bytes of `source`, the text that was read, that spell `value`. */
 ff_text ff_source_of(const ff_document *document, ff_text source, const ff_value *value);
 
-/* Moves the values into `arena`, so that they outlive the document. NULL when memory runs out. */
+/* Copies the values and their text to a block of that size, in which they outlive the document. */
+size_t ff_document_copy_size(const ff_document *document);
+const ff_value *ff_document_copy(const ff_document *document, void *block);
+
+/* The same, to a block of `arena`. NULL when memory runs out. */
 const ff_value *ff_document_keep(const ff_document *document, ff_arena *arena);
 
 /* The context's own document, which the next public call reuses. NULL when memory runs out. */

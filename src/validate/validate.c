@@ -4,16 +4,16 @@
 #include "validate/evaluator.h"
 #include "json/syntax_error.h"
 
+/* One block, so that a verdict touches as little memory as it can. */
 struct formfit_document {
-    ff_document values; /* Only those fields that place a value in its source */
     formfit_allocator allocator;
-    ff_arena arena;
+    uint32_t length;
+    uint32_t root_offset;
+    ff_value tape[];
 };
 
 FF_INLINE formfit_status judge_value(formfit_context *context, const formfit_schema *schema,
-                                     const ff_document *document, const ff_value *value,
-                                     ff_purpose purpose, bool explains) {
-    size_t bytes = document ? document->length : value->length;
+                                     const ff_value *value, size_t bytes, ff_purpose purpose) {
     ff_evaluator *evaluator = ff_evaluator_open(context, schema, bytes, purpose);
     if (FF_UNLIKELY(!evaluator)) {
         return FORMFIT_NO_MEMORY;
@@ -22,19 +22,18 @@ FF_INLINE formfit_status judge_value(formfit_context *context, const formfit_sch
     if (FF_LIKELY(verdict == FF_PASSES)) {
         return FORMFIT_VALID;
     }
-    if (verdict == FF_UNDECIDED) {
-        return ff_report_undecided(evaluator);
-    }
-    if (explains) {
-        ff_report_errors(context, schema, schema->root, document, value, purpose);
-    }
-    return FORMFIT_INVALID;
+    return verdict == FF_FAILS ? FORMFIT_INVALID : ff_report_undecided(evaluator);
 }
 
 formfit_status ff_validate_value(formfit_context *context, const formfit_schema *schema,
                                  const ff_document *document, const ff_value *value,
                                  ff_purpose purpose) {
-    return judge_value(context, schema, document, value, purpose, true);
+    size_t bytes = document ? document->length : value->length;
+    formfit_status status = judge_value(context, schema, value, bytes, purpose);
+    if (status == FORMFIT_INVALID) {
+        ff_report_errors(context, schema, schema->root, document, value, purpose);
+    }
+    return status;
 }
 
 FF_INLINE formfit_status read_text(formfit_context *context, ff_text text, ff_document **document) {
@@ -43,41 +42,35 @@ FF_INLINE formfit_status read_text(formfit_context *context, ff_text text, ff_do
     return *document ? ff_read_or_report(context, *document, text) : FORMFIT_NO_MEMORY;
 }
 
-FF_INLINE formfit_status judge_text(formfit_context *context, const formfit_schema *schema,
-                                    ff_text text, bool explains) {
+formfit_status formfit_validate(formfit_context *context, const formfit_schema *schema,
+                                const char *text, size_t length) {
     ff_document *document;
-    formfit_status status = read_text(context, text, &document);
+    formfit_status status = read_text(context, (ff_text){text, length}, &document);
     if (FF_LIKELY(status == FORMFIT_VALID)) {
-        status = judge_value(context, schema, document, document->root, FF_TO_VALIDATE, explains);
+        status = ff_validate_value(context, schema, document, document->root, FF_TO_VALIDATE);
     }
     return ff_finish(context, status);
 }
 
-formfit_status formfit_validate(formfit_context *context, const formfit_schema *schema,
-                                const char *text, size_t length) {
-    return judge_text(context, schema, (ff_text){text, length}, true);
-}
-
 formfit_status formfit_verdict(formfit_context *context, const formfit_schema *schema,
                                const char *text, size_t length) {
-    return judge_text(context, schema, (ff_text){text, length}, false);
+    ff_document *document;
+    formfit_status status = read_text(context, (ff_text){text, length}, &document);
+    if (FF_LIKELY(status == FORMFIT_VALID)) {
+        status = judge_value(context, schema, document->root, length, FF_TO_VALIDATE);
+    }
+    return ff_finish(context, status);
 }
 
 static formfit_document *keep(formfit_context *context, const ff_document *read) {
-    formfit_document *kept = ff_allocate_zeroed(&context->allocator, sizeof *kept);
-    if (!kept) {
-        return NULL;
+    formfit_document *kept =
+        ff_allocate(&context->allocator, sizeof *kept + ff_document_copy_size(read));
+    if (kept) {
+        kept->allocator = context->allocator;
+        kept->length = (uint32_t)read->length;
+        kept->root_offset = (uint32_t)(read->root->text - read->text);
+        ff_document_copy(read, kept->tape);
     }
-    kept->allocator = context->allocator;
-    kept->arena.allocator = &kept->allocator;
-    ff_value *root = (ff_value *)ff_document_keep(read, &kept->arena);
-    if (!root) {
-        formfit_document_free(kept);
-        return NULL;
-    }
-    kept->values.root = root;
-    kept->values.text = (char *)root->text - (read->root->text - read->text);
-    kept->values.length = read->length;
     return kept;
 }
 
@@ -92,24 +85,24 @@ formfit_status formfit_document_parse(formfit_context *context, formfit_document
 void formfit_document_free(formfit_document *document) {
     if (document) {
         formfit_allocator allocator = document->allocator;
-        ff_arena_free(&document->arena);
         ff_release(&allocator, document);
     }
 }
 
-FF_INLINE formfit_status judge_document(formfit_context *context, const formfit_schema *schema,
-                                        const ff_document *document, bool explains) {
-    ff_begin(context);
-    return ff_finish(
-        context, judge_value(context, schema, document, document->root, FF_TO_VALIDATE, explains));
-}
-
 formfit_status formfit_validate_document(formfit_context *context, const formfit_schema *schema,
                                          const formfit_document *document) {
-    return judge_document(context, schema, &document->values, true);
+    /* As much of a document as places a value in its source */
+    const ff_document values = {.root = (ff_value *)document->tape,
+                                .text = (char *)document->tape->text - document->root_offset,
+                                .length = document->length};
+    ff_begin(context);
+    return ff_finish(context,
+                     ff_validate_value(context, schema, &values, values.root, FF_TO_VALIDATE));
 }
 
 formfit_status formfit_verdict_document(formfit_context *context, const formfit_schema *schema,
                                         const formfit_document *document) {
-    return judge_document(context, schema, &document->values, false);
+    ff_begin(context);
+    return ff_finish(
+        context, judge_value(context, schema, document->tape, document->length, FF_TO_VALIDATE));
 }
