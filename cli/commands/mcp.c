@@ -58,7 +58,7 @@ static int open_guard(cli_call *call, connection *c) {
     int exit_status = cli_schema_open(call, &schema, NULL);
     formfit_guard_options options = {
         .listener = {send_bytes, c->events_path ? record_event : NULL, log_line, c},
-        .dialect = schema.options.dialect,
+        .dialect = schema.options.dialect, .dialect_chosen = schema.options.dialect_chosen,
         .formats = schema.options.formats,
         .no_repair = cli_has(call, "no-repair"),
         .drop_nulls = cli_has(call, "drop-nulls"),

@@ -35,6 +35,7 @@ typedef struct formfit_guard_listener {
 typedef struct formfit_guard_options {
     formfit_guard_listener listener;
     formfit_dialect dialect; /* For a schema without `$schema` */
+    bool dialect_chosen;     /* `dialect` also stands in for a `$schema` that is unknown. */
     formfit_formats formats; /* The default is that of formfit_validate(). */
     bool no_repair;
     bool drop_nulls; /* Drop a null given for an optional property that cannot be null. */
