@@ -6,19 +6,16 @@
 /* The evaluator holds entries as constants, but the skeleton is ours to fill in. */
 #define FF_LAZY_TAPE
 
-FF_INLINE void load_all(ff_evaluator *evaluator, const ff_value *value) {
-    ffpy_read_all(evaluator->instance_data, (ff_value *)value);
-}
-
-FF_INLINE void load_key(ff_evaluator *evaluator, const ff_value *key) {
-    ffpy_read_key(evaluator->instance_data, (ff_value *)key);
-}
-
 FF_INLINE void load_text(ff_evaluator *evaluator, const ff_value *value) {
-    if (value->length == 0 && value->tag == (1U << FF_KIND_BITS | FF_STRING)) {
-        ffpy_read_string(evaluator->instance_data, (ff_value *)value);
-    } else if (value->length == 0) {
-        load_all(evaluator, value);
+    if (ffpy_is_unread(value)) {
+        ffpy_read_scalar(evaluator->instance_data, (ff_value *)value);
+    }
+}
+
+FF_INLINE void load_all(ff_evaluator *evaluator, const ff_value *value) {
+    for (const ff_value *end = ff_is(value, FF_CONTAINERS) ? ff_after(value) : value + 1;
+         value < end; value++) {
+        load_text(evaluator, value);
     }
 }
 

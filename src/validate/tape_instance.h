@@ -6,9 +6,8 @@
 #include "validate/evaluator.h"
 #include "json/number.h"
 
-/* A tape whose texts are filled in on demand defines FF_LAZY_TAPE and its own of these. */
+/* A tape whose scalars are filled in on demand defines FF_LAZY_TAPE and its own of these. */
 #ifndef FF_LAZY_TAPE
-#define load_key(evaluator, key) (void)(evaluator)
 #define load_text(evaluator, value) (void)(evaluator)
 #define load_all(evaluator, value) (void)(evaluator)
 #define load_integer ff_small_integer
@@ -45,7 +44,7 @@ FF_INLINE int64_t instance_lookup_steps(instance string) {
 
 FF_INLINE const ff_name *instance_find_key(ff_evaluator *evaluator, const ff_names *names,
                                            instance key) {
-    load_key(evaluator, key);
+    (void)evaluator;
     return ff_names_find_key(names, key);
 }
 
@@ -59,7 +58,6 @@ FF_INLINE const ff_name *instance_find_string(ff_evaluator *evaluator, const ff_
 FF_INLINE instance instance_member(ff_evaluator *evaluator, instance object, const ff_value *key) {
     FF_EACH_MEMBER(other, object) {
         evaluator->steps--;
-        load_key(evaluator, other);
         if (other->tag == key->tag && other->length == key->length &&
             ff_equal_padded(other->text, key->text, key->length)) {
             return other + 1;
