@@ -3,6 +3,7 @@
 #include "base/context.h"
 #include "place.h"
 #include "json/reader.h"
+#include "json/record.h"
 #include "json/writer.h"
 
 int cli_exit_status(formfit_status status) {
@@ -102,6 +103,7 @@ typedef struct remarks {
     const cli_stream *stream;
     cli_place place;
     formfit_role role;
+    ff_buffer *scratch;
 } remarks;
 
 /* Starts a line as compilers do, with NAME:LINE:COLUMN. Returns whether it has all three. */
@@ -126,19 +128,11 @@ static bool put_origin(remarks *r, size_t offset) {
 }
 
 static void put_location(remarks *r, cli_style style, ff_text instance, ff_text keyword) {
-    static const char *const roots[] = {
-        [FORMFIT_ROLE_NONE] = "(root)",
-        [FORMFIT_ROLE_INPUT] = "(arguments)",
-        [FORMFIT_ROLE_OUTPUT] = "(output)",
-    };
-    if (instance.data) {
-        cli_put_styled(r->out, r->stream, style,
-                       instance.length > 0 ? instance : ff_text_of(roots[r->role]));
-    } else if (keyword.data) {
-        cli_put_styled(r->out, r->stream, style, FF_TEXT("#"));
-        cli_put_styled(r->out, r->stream, style, keyword);
+    ff_buffer_clear(r->scratch);
+    if (ff_put_location(r->scratch, instance, keyword, r->role)) {
+        cli_put_styled(r->out, r->stream, style, cli_text(r->scratch));
+        ff_put(r->out, ": ");
     }
-    ff_put(r->out, instance.data || keyword.data ? ": " : "");
 }
 
 static void put_note(remarks *r, const char *label, const formfit_note *note) {
@@ -191,6 +185,7 @@ static void put_text(cli_output *output, const cli_call *call, formfit_context *
         .stream = &cli_stderr,
         .place = cli_place_start(unreadable && input && input->line == 0 ? NULL : input),
         .role = context->role,
+        .scratch = &output->scratch,
     };
     for (size_t i = 0; i < result->repair_count; i++) {
         put_note(&r, "repaired: ", &result->repairs[i]);

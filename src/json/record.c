@@ -98,26 +98,28 @@ static void put_on_one_line(ff_buffer *out, ff_text text) {
     ff_put_text(out, ff_text_from(text, start));
 }
 
-static void put_place(ff_buffer *out, const formfit_error *error, formfit_role role) {
+bool ff_put_location(ff_buffer *out, ff_text instance, ff_text keyword, formfit_role role) {
     static const char *const roots[] = {
         [FORMFIT_ROLE_NONE] = "(root)",
         [FORMFIT_ROLE_INPUT] = "(arguments)",
         [FORMFIT_ROLE_OUTPUT] = "(output)",
     };
-    ff_text place = error->instance_location;
-    if (place.data && place.length == 0) {
-        ff_put(out, roots[role]);
-    } else if (place.data) {
-        put_on_one_line(out, place);
-    } else if (error->keyword_location.data) {
-        ff_put_char(out, '#');
-        put_on_one_line(out, error->keyword_location);
-    } else if (error->line > 0) {
-        ff_put_format(out, "line %zu, column %zu", error->line, error->column);
-    } else {
-        return;
+    if (instance.data) {
+        put_on_one_line(out, instance.length > 0 ? instance : ff_text_of(roots[role]));
+    } else if (keyword.data) {
+        /* A place in another document is a whole URI already. */
+        ff_put(out, keyword.length == 0 || keyword.data[0] == '/' ? "#" : "");
+        put_on_one_line(out, keyword);
     }
-    ff_put(out, ": ");
+    return instance.data || keyword.data;
+}
+
+static void put_place(ff_buffer *out, const formfit_error *error, formfit_role role) {
+    if (ff_put_location(out, error->instance_location, error->keyword_location, role)) {
+        ff_put(out, ": ");
+    } else if (error->line > 0) {
+        ff_put_format(out, "line %zu, column %zu: ", error->line, error->column);
+    }
 }
 
 formfit_text formfit_feedback(formfit_context *context) {

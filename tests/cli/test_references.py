@@ -86,6 +86,17 @@ def test_any_other_file_is_refused_with_the_way_to_register_it(formfit, write, t
     assert "--resource" in run.record["errors"][0]["message"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "place"),
+    [("day.json", '{"type": 1}', "day.json#/type: "), ("day.yaml", "a: 1\nb: *c", "day.yaml:2:4")],
+)
+def test_a_fault_in_another_file_is_placed_there(formfit, write, name, text, place):
+    run = formfit("check", write("s.json", {"$ref": write(name, text)}))
+    assert run.code == 2
+    assert place in run.out
+    assert "#file:" not in run.out
+
+
 def test_a_schema_from_standard_input_has_no_folder(formfit, write):
     write("day.json", DAY)
     assert formfit("validate", "-", write("a.json", 1), stdin='{"$ref":"day.json"}').code == 2
