@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test bench install clean
+.PHONY: all demo test test-spark wheel bench install clean
 
 all:
 	@$(CONFIGURE) || { scripts/packages build; exit 1; }
@@ -27,6 +27,16 @@ test:
 	@$(COMPILE)
 	@scripts/c-tests $(BUILD)
 	FORMFIT=$(BUILD)/formfit PYTHONPATH=$(abspath $(BUILD))/python $(VENV)/bin/python -m pytest
+
+test-spark:
+	@scripts/packages --install build test
+	python3 -m venv $(BUILD)/spark
+	$(BUILD)/spark/bin/pip install --quiet --disable-pip-version-check . pyspark pytest
+	$(BUILD)/spark/bin/python -m pytest tests/python/spark_check.py
+
+wheel:
+	@scripts/packages --install build test
+	@scripts/wheel $(BUILD)/wheel
 
 bench:
 	@scripts/packages --install build bench

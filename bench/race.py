@@ -56,9 +56,15 @@ def _faults(workload: Workload, mode: str, verdicts: str) -> set[int]:
     }
 
 
-def common_ground(bench: Bench, table: Table, workload: Workload, mode: str) -> Workload:
+def common_ground(
+    bench: Bench,
+    table: Table,
+    workload: Workload,
+    mode: str,
+    commands: Mapping[str, Command] | None = None,
+) -> Workload:
     """The schemas on which every validator gives every label. The table notes what is left out."""
-    with started(bench, _validators(bench), workload) as running:
+    with started(bench, commands or _validators(bench), workload) as running:
         faults = {
             name: _faults(workload, mode, runner.sweep(mode, 0)[1])
             for name, runner in running.items()
@@ -74,11 +80,19 @@ def common_ground(bench: Bench, table: Table, workload: Workload, mode: str) -> 
     return replace(workload, cases=cases)
 
 
-def race(bench: Bench, table: Table, workload: Workload, mode: str, scale: float = 1) -> None:
+def race(
+    bench: Bench,
+    table: Table,
+    workload: Workload,
+    mode: str,
+    scale: float = 1,
+    commands: Mapping[str, Command] | None = None,
+) -> None:
     """Adds a row, of nanoseconds for each item over `scale`.
 
     A peer with a wrong verdict gets no figure, and a note. One of formfit's ends the run."""
-    commands = runners(bench) if SIMDJSON in table.not_peers else _validators(bench)
+    if not commands:
+        commands = runners(bench) if SIMDJSON in table.not_peers else _validators(bench)
     with started(bench, commands, workload) as running:
         right = {}
         for name, runner in running.items():

@@ -110,7 +110,8 @@ static ff_value *add_dict(ffpy_skeleton *skeleton, ff_value *at, PyObject *dict,
         PyObject *key;
         PyObject *value;
         PyDict_Next(dict, &position, &key, &value);
-        ff_text name = FF_LIKELY(PyUnicode_CheckExact(key)) ? padded_text(skeleton, key) : FF_NO_TEXT;
+        ff_text name =
+            FF_LIKELY(PyUnicode_CheckExact(key)) ? padded_text(skeleton, key) : FF_NO_TEXT;
         if (FF_UNLIKELY(!name.data)) {
             return NULL;
         }
