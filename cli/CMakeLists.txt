@@ -8,6 +8,7 @@ endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ${PROJECT_SOURCE_DIR}/src/http/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/(mcp/[^/]*|commands/mcp.c)$") # Until adaptation links
+list(FILTER sources EXCLUDE REGEX "/(cli/ask/[^/]*|cli/commands/ask.c|src/http/[^/]*)$") # Until adaptation links
 add_executable(formfit ${sources})
 set_target_properties(formfit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(formfit PRIVATE _XOPEN_SOURCE=700)

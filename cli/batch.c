@@ -70,6 +70,10 @@ static void record(worker *w, formfit_status status, const cli_input *input) {
 
 static void judge(worker *w, const cli_input *input) {
     const cli_job *job = w->batch->job;
+    if (!job->run) {
+        job->run_and_report(w->context, input, &w->piece.output, &w->piece.tally, job->user);
+        return;
+    }
     formfit_status status = job->run(w->context, input, job->user);
     bool is_line = input->line > 0 && !input->source.data;
     if (status == FORMFIT_MALFORMED && is_line && job->content == CLI_DOCUMENT) {
@@ -95,15 +99,6 @@ static void judge_file(worker *w, const char *path) {
     cli_file_free(&file);
 }
 
-static bool is_blank(ff_text line) {
-    for (size_t i = 0; i < line.length; i++) {
-        if (!ff_is_space(line.data[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void judge_lines(worker *w, cli_input input) {
     cli_content content = w->batch->job->content;
     size_t limit = cli_size_limit(w->context, content);
@@ -111,7 +106,7 @@ static void judge_lines(worker *w, cli_input input) {
     for (ff_text line; cli_split(&rest, '\n', &line); input.line++) {
         /* Files that were joined end to end have a byte-order mark on later lines too. */
         input.text = cli_skip_mark(line);
-        if (is_blank(input.text)) {
+        if (ff_is_blank(input.text)) {
             continue;
         }
         input.text.length -= input.text.data[input.text.length - 1] == '\r';
@@ -170,11 +165,15 @@ static void lock_eagerly(pthread_mutex_t *lock) {
     pthread_mutex_lock(lock);
 }
 
+static bool is_stopped(const batch *b) {
+    return b->job->stopped && b->job->stopped(b->job->user);
+}
+
 static task take(worker *w, cli_input *input) {
     batch *b = w->batch;
     task taken = TASK_NONE;
     lock_eagerly(&b->lock);
-    while (taken == TASK_NONE && (b->lines_path || b->path_count > 0)) {
+    while (taken == TASK_NONE && (b->lines_path || b->path_count > 0) && !is_stopped(b)) {
         taken = b->lines_path ? take_lines(w, input) : take_path(w, input);
     }
     w->piece.number = b->piece_count++;
@@ -255,12 +254,13 @@ int cli_run_batch(const cli_call *call, char *const *paths, size_t path_count, c
     }
 
     run_threads(&b, threads);
+    ff_buffer_free(&b.lines.rest);
 
     size_t total = cli_tally_total(&progress->tally);
     bool lone_verdict_said =
         total == 1 && one_file && (!call->findings || progress->tally.counts[FORMFIT_VALID]);
     cli_progress_finish(progress, !call->json && total > 0 && !lone_verdict_said);
-    if (total == 0) {
+    if (total == 0 && !is_stopped(&b)) {
         cli_say("there was nothing to do: the input has no lines, or only blank ones");
     }
     int exit_status = cli_tally_exit_status(&progress->tally);

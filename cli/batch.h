@@ -2,12 +2,17 @@
 #ifndef CLI_BATCH_H
 #define CLI_BATCH_H
 
-#include "input.h"
+#include "report.h"
+#include "tally.h"
 
 typedef struct cli_job {
     /* Leaves its result in `context`, which is the calling thread's own. Under --jobs it is called
      * from several threads at once. The input's text need not end with NUL. */
     formfit_status (*run)(formfit_context *context, const cli_input *input, void *user);
+    /* In place of `run`, for a job that words and counts its own results. */
+    void (*run_and_report)(formfit_context *context, const cli_input *input, cli_output *output,
+                           cli_tally *tally, void *user);
+    bool (*stopped)(void *user); /* Or NULL. Once it is true, no more inputs are taken. */
     void *user;
     cli_content content;
     bool slow; /* Each input takes long, so lines are handed out and printed one by one. */

@@ -39,7 +39,7 @@ void cli_output_free(cli_output *output) {
     ff_buffer_free(&output->scratch);
 }
 
-static void put_json_line(ff_buffer *out, ff_text json) {
+void cli_put_json_line(ff_buffer *out, ff_text json) {
     if (cli_stdout.terminal) {
         cli_put_json_escaped(out, json);
     } else {
@@ -79,7 +79,7 @@ static void put_record(cli_output *output, formfit_context *context, const cli_i
     if (!record.data) {
         cli_out_of_memory();
     }
-    put_json_line(&output->out, record);
+    cli_put_json_line(&output->out, record);
 }
 
 /* A person gets a lone value indented, and a program gets every value on one line. */
@@ -93,7 +93,7 @@ static void put_value(cli_output *output, formfit_context *context, const cli_in
     } else {
         ff_write_compacted(&output->scratch, value);
     }
-    put_json_line(&output->out, cli_text(&output->scratch));
+    cli_put_json_line(&output->out, cli_text(&output->scratch));
     ff_document_free(&document);
 }
 

@@ -34,6 +34,9 @@ cli_output cli_output_new(void);
 void cli_output_flush(cli_output *output);
 void cli_output_free(cli_output *output);
 
+/* One line of JSON, for standard output. */
+void cli_put_json_line(ff_buffer *out, ff_text json);
+
 /* As cli_report(), into `output`, and a record also says where the input came from. Threads may
  * call it at once. */
 void cli_put_result(cli_output *output, const cli_call *call, formfit_context *context,

@@ -41,6 +41,9 @@ static void put_tally(ff_buffer *out, const cli_tally *tally) {
             separator = ", ";
         }
     }
+    if (tally->tokens > 0) {
+        ff_put_format(out, "; %llu tokens", (unsigned long long)tally->tokens);
+    }
 }
 
 static void show(cli_progress *progress) {
@@ -59,6 +62,7 @@ void cli_progress_add(cli_progress *progress, const cli_tally *tally, size_t byt
     for (size_t status = 0; status < FF_COUNT(tally->counts); status++) {
         progress->tally.counts[status] += tally->counts[status];
     }
+    progress->tally.tokens += tally->tokens;
     progress->bytes += bytes;
     if (!cli_stderr.movable || progress->off) {
         return;

@@ -6,6 +6,7 @@
 
 typedef struct cli_tally {
     size_t counts[FORMFIT_NO_MEMORY + 1];
+    uint64_t tokens; /* Spent on a model */
 } cli_tally;
 
 /* Start one as `{.total_bytes = ...}`, which is 0 if that is not known. */

@@ -3,14 +3,6 @@
 #include "json/syntax_error.h"
 #include "json/writer.h"
 
-bool ff_is_blank(ff_text text) {
-    size_t at = 0;
-    while (at < text.length && ff_is_space(text.data[at])) {
-        at++;
-    }
-    return at == text.length;
-}
-
 static void *copy_with_room(ff_arena *arena, const void *items, size_t size, size_t room) {
     void *copy = ff_arena_allocate(arena, size + room);
     return copy && size > 0 ? memcpy(copy, items, size) : copy;

@@ -51,6 +51,4 @@ void ff_write_turn_text(ff_buffer *out, const ff_turn *turn);
 /* The whole conversation as plain text. */
 void ff_put_transcript(ff_buffer *out, const ff_conversation *conversation);
 
-bool ff_is_blank(ff_text text);
-
 #endif

@@ -8,14 +8,7 @@ enum {
 };
 
 static ff_text trimmed(const char *string) {
-    ff_text text = string ? ff_text_of(string) : FF_NO_TEXT;
-    while (text.length > 0 && ff_is_space(text.data[text.length - 1])) {
-        text.length--;
-    }
-    while (text.length > 0 && ff_is_space(text.data[0])) {
-        text = ff_text_from(text, 1);
-    }
-    return text;
+    return ff_text_trimmed(string ? ff_text_of(string) : FF_NO_TEXT);
 }
 
 static ff_text variable(const formfit_ask_options *options, const char *name) {

@@ -57,6 +57,7 @@ static void offer_wait(ff_hints *hints, int rank, ff_text value, double unit) {
 }
 
 void ff_hints_read(ff_hints *hints, ff_text name, ff_text value) {
+    value = ff_text_trimmed(value);
     if (ff_text_equal_folded(name, FF_TEXT("retry-after-ms"))) {
         offer_wait(hints, 2, value, 0.001);
     } else if (ff_text_equal_folded(name, FF_TEXT("retry-after"))) {
@@ -144,9 +145,7 @@ void ff_fault_set(ff_fault *fault, const ff_settings *settings, ff_fault_kind ki
     fault->kind = kind;
     fault->message.length = 0;
     ff_put(&fault->message, what);
-    while (detail.length > 0 && ff_is_space(detail.data[detail.length - 1])) {
-        detail.length--;
-    }
+    detail = ff_text_trimmed(detail);
     if (detail.length > 0) {
         ff_put(&fault->message, ": ");
         ff_put_redacted(&fault->message, settings, detail);

@@ -107,14 +107,13 @@ static ff_text without_mark(ff_text text) {
 static void take_start(ff_response *response, ff_text bytes) {
     ff_put_text(&response->body, bytes);
     ff_text start = without_mark(ff_held(&response->body));
-    size_t at = start.length - FF_MIN(start.length, bytes.length + 2);
-    while (at < start.length && ff_is_space(start.data[at])) {
-        at++;
-    }
-    if (at == start.length || response->body.length < 3) {
+    /* All before the latest bytes was blank, or too short to tell from a byte-order mark. */
+    ff_text latest = ff_text_from(start, start.length - FF_MIN(start.length, bytes.length + 2));
+    if (ff_is_blank(latest) || response->body.length < 3) {
         return;
     }
-    bool whole = start.data[at] == '{' || start.data[at] == '[';
+    char first = ff_text_trimmed(latest).data[0];
+    bool whole = first == '{' || first == '[';
     response->framing = whole ? FF_FRAMING_WHOLE : FF_FRAMING_EVENTS;
     if (!whole) {
         take_events(response, start);

@@ -45,11 +45,8 @@ static void show_partial(formfit_run *run) {
 /* Whether the reply so far is the start of one JSON container. If it is anything else, a better
  * candidate may follow. If it is closed, little is saved, and its token count would be lost. */
 static bool is_open_container(formfit_run *run, ff_text content) {
-    size_t at = 0;
-    while (at < content.length && ff_is_space(content.data[at])) {
-        at++;
-    }
-    return at < content.length && (content.data[at] == '{' || content.data[at] == '[') &&
+    ff_text start = ff_text_trimmed(content);
+    return (ff_text_starts(start, "{") || ff_text_starts(start, "[")) &&
            ff_read(&run->response.document, content, &run->context->limits) == FF_SYNTAX_ENDS_EARLY;
 }
 

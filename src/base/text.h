@@ -49,6 +49,21 @@ FF_INLINE bool ff_is_space(int c) {
     return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }
 
+/* Without that white space at either end. */
+FF_INLINE ff_text ff_text_trimmed(ff_text text) {
+    while (text.length > 0 && ff_is_space(text.data[text.length - 1])) {
+        text.length--;
+    }
+    while (text.length > 0 && ff_is_space(text.data[0])) {
+        text = ff_text_from(text, 1);
+    }
+    return text;
+}
+
+FF_INLINE bool ff_is_blank(ff_text text) {
+    return ff_text_trimmed(text).length == 0;
+}
+
 FF_INLINE char ff_lower(char c) {
     return (char)(ff_is_letter(c) ? c | 0x20 : c);
 }

@@ -1,0 +1,185 @@
+#include "ask/prompts.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "ask/interrupt.h"
+#include "ask/resume.h"
+#include "batch.h"
+#include "terminal.h"
+#include "json/syntax_error.h"
+#include "json/writer.h"
+
+typedef struct prompts {
+    ask_session *session;
+    ask_resume resume;
+    atomic_size_t valid;
+    atomic_size_t failed;
+    atomic_size_t skipped;
+} prompts;
+
+/* One line of the file. */
+typedef struct task {
+    ff_document document;
+    ff_buffer id;    /* As JSON */
+    ff_buffer name;  /* As events give it */
+    char digest[17]; /* Of what is asked, so that --resume notices a prompt that has changed */
+    formfit_ask_options options;
+} task;
+
+/* FNV-1a, which unlike the library's own hash must never change. */
+static void set_digest(task *t) {
+    const formfit_ask_options *options = &t->options;
+    const ff_text texts[] = {options->prompt, options->messages, options->system, options->reply};
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (const ff_text *text = texts; text < texts + FF_COUNT(texts); text++) {
+        for (size_t i = 0; i <= text->length; i++) {
+            hash =
+                (hash ^ (i < text->length ? (unsigned char)text->data[i] : 0xFF)) * 0x100000001B3U;
+        }
+    }
+    snprintf(t->digest, sizeof t->digest, "%016" PRIx64, hash);
+}
+
+static bool take_string(const ff_value *line, const char *name, ff_text *text) {
+    const ff_value *member = ff_get(line, name);
+    *text = ff_is(member, FF_STRINGS) ? ff_value_text(member) : *text;
+    return !member || ff_is(member, FF_STRINGS | FF_NULLS);
+}
+
+static formfit_status read_object(formfit_context *context, task *t, ff_text source) {
+    const ff_value *line = t->document.root;
+    const ff_value *id = ff_get(line, "id");
+    const ff_value *messages = ff_get(line, "messages");
+    if (id && !ff_is(id, FF_STRINGS | FF_NUMBERS)) {
+        return cli_fail(context, FORMFIT_UNREADABLE, "\"id\" must be a string or a number");
+    }
+    if (id) {
+        t->id.length = t->name.length = 0;
+        ff_write_value(&t->id, id);
+        ff_put_text(&t->name, ff_value_text(id));
+    }
+    if (messages) {
+        t->options.messages = ff_source_of(&t->document, source, messages);
+    }
+    if (!take_string(line, "prompt", &t->options.prompt) ||
+        !take_string(line, "system", &t->options.system) ||
+        !take_string(line, "reply", &t->options.reply)) {
+        return cli_fail(context, FORMFIT_UNREADABLE,
+                        "\"prompt\", \"system\" and \"reply\" must be strings");
+    }
+    if (!t->options.prompt.data && !messages && !t->options.reply.data) {
+        return cli_fail(context, FORMFIT_UNREADABLE,
+                        "a line must be a JSON string, or an object with \"prompt\"");
+    }
+    return FORMFIT_VALID;
+}
+
+static formfit_status read_task(formfit_context *context, task *t, const cli_input *input) {
+    ff_put_unsigned(&t->id, FF_MAX(input->line, 1));
+    ff_put_text(&t->name, cli_text(&t->id));
+    ff_begin(context);
+    formfit_status status = ff_read_or_report(context, &t->document, input->text);
+    if (status != FORMFIT_VALID) {
+        for (size_t i = 0; i < context->result.error_count && input->line > 0; i++) {
+            context->errors[i].line += context->errors[i].line > 0 ? input->line - 1 : 0;
+        }
+        return ff_finish(context, status);
+    }
+    if (ff_is(t->document.root, FF_STRINGS)) {
+        t->options.prompt = ff_value_text(t->document.root);
+    } else {
+        status = read_object(context, t, input->text);
+    }
+    t->options.task = cli_text(&t->name).data;
+    return status;
+}
+
+static void write_record(prompts *p, formfit_context *context, task *t, const char *outcome,
+                         const cli_input *input, cli_output *output) {
+    ff_buffer *members = &output->scratch;
+    ff_buffer_clear(members);
+    ff_put_format(members, "\"id\":%s,\"source\":", cli_text(&t->id).data);
+    ff_write_string(members, ff_text_of(input->name));
+    ff_put_format(members, ",\"line\":%zu", FF_MAX(input->line, 1));
+    if (p->resume.file.path) {
+        ff_put_format(members, ",\"digest\":\"%s\"", t->digest);
+    }
+    ff_put(members, *outcome ? "," : "");
+    ff_put(members, outcome);
+    ff_text record = formfit_record(context, cli_text(members).data);
+    cli_allocated((void *)record.data);
+    ask_journal_write(&p->resume.file, record);
+    cli_put_json_line(&output->out, record);
+}
+
+static void run_task(prompts *p, formfit_context *context, task *t, const cli_input *input,
+                     cli_output *output, cli_tally *tally) {
+    formfit_status status = read_task(context, t, input);
+    set_digest(t);
+    if (ask_resume_find(&p->resume, cli_text(&t->id), ff_text_of(t->digest), &status)) {
+        p->skipped++;
+        tally->counts[status]++;
+        return;
+    }
+    formfit_outcome outcome = {.members = ""};
+    if (status == FORMFIT_VALID) {
+        status = ask_session_ask(p->session, context, t->options, &outcome);
+    }
+    if (status == FORMFIT_UNDECIDED && ask_is_stopped(NULL)) {
+        return;
+    }
+    write_record(p, context, t, outcome.members, input, output);
+    ++*(status == FORMFIT_VALID ? &p->valid : &p->failed);
+    tally->counts[status]++;
+    tally->tokens += outcome.usage.input + outcome.usage.output;
+}
+
+static void run_line(formfit_context *context, const cli_input *input, cli_output *output,
+                     cli_tally *tally, void *user) {
+    prompts *p = user;
+    const ff_buffer empty = {.allocator = &ff_system_allocator};
+    task t = {.document.allocator = &ff_system_allocator,
+              .id = empty,
+              .name = empty,
+              .options = p->session->options};
+    if (!ask_is_stopped(NULL)) {
+        run_task(p, context, &t, input, output, tally);
+    }
+    ff_document_free(&t.document);
+    ff_buffer_free(&t.id);
+    ff_buffer_free(&t.name);
+}
+
+static void print_total(const prompts *p) {
+    const ask_session *session = p->session;
+    char skipped[64] = "";
+    if (p->skipped > 0) {
+        snprintf(skipped, sizeof skipped, ", %zu done before", (size_t)p->skipped);
+    }
+    cli_say("%s%zu valid, %zu failed%s; attempts: %zu; tokens: %" PRIu64 " (%" PRIu64
+            " in, %" PRIu64 " out)",
+            ask_is_stopped(NULL) ? "stopped early: " : "", (size_t)p->valid, (size_t)p->failed,
+            skipped, session->attempts, session->usage.input + session->usage.output,
+            session->usage.input, session->usage.output);
+}
+
+int ask_run_lines(ask_session *session, const char *path) {
+    /* Bare values would not say whose they are. */
+    cli_call call = *session->call;
+    call.json = true;
+    prompts p = {.session = session};
+    const char *resume_path = cli_value(&call, "resume");
+    int exit_status;
+    if (resume_path &&
+        ask_resume_open(call.context, &p.resume, resume_path, session->schema) != FORMFIT_VALID) {
+        exit_status = cli_report(session->call, call.context, NULL);
+    } else {
+        cli_job job = {
+            .run_and_report = run_line, .stopped = ask_is_stopped, .user = &p, .slow = true};
+        exit_status = cli_run_batch(&call, (char *[]){(char *)path}, 1, &job);
+        print_total(&p);
+    }
+    return ask_resume_close(&p.resume) ? exit_status : FF_MAX(exit_status, CLI_EXIT_USAGE);
+}

@@ -1,0 +1,200 @@
+#include <sys/stat.h>
+
+#include "ask/interrupt.h"
+#include "ask/prompts.h"
+#include "commands/commands.h"
+#include "report.h"
+#include "schema.h"
+#include "terminal.h"
+
+static bool is_file(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
+/* A sentence that ends in a file's name is still a prompt. */
+static bool takes_lines(const cli_call *call) {
+    const char *prompt = cli_operand(call, 1);
+    return cli_has(call, "lines") ||
+           (cli_names_lines(prompt) && (!strpbrk(prompt, " \n") || is_file(prompt)));
+}
+
+static const char *first_given(const cli_call *call, const char *const *names) {
+    while (*names && !cli_has(call, *names)) {
+        names++;
+    }
+    return *names;
+}
+
+static int check_options(const cli_call *call) {
+    static const char *const for_providers[] = {"base-url", "header",     "extra-body", "attach",
+                                                "for",      "max-tokens", NULL};
+    static const char *const for_one_prompt[] = {"reply", "partial", NULL};
+    bool provided = cli_has(call, "provider");
+    if (provided && cli_has(call, "command")) {
+        return cli_usage_error(call, "give --provider or --command, not both");
+    }
+    if (!provided && first_given(call, for_providers)) {
+        return cli_usage_error(call, "--%s needs --provider", first_given(call, for_providers));
+    }
+    if (!provided && !cli_has(call, "command") && !cli_has(call, "reply")) {
+        return cli_usage_error(call, "say whom to ask, with --provider and --model or --command");
+    }
+    if (takes_lines(call) && first_given(call, for_one_prompt)) {
+        return cli_usage_error(call, "--%s is for one prompt, not for --lines",
+                               first_given(call, for_one_prompt));
+    }
+    if (!takes_lines(call) && cli_has(call, "resume")) {
+        return cli_usage_error(call, "--resume needs --lines");
+    }
+    return 0;
+}
+
+static void print_partial(void *user, ff_text json) {
+    (void)user;
+    cli_output output = cli_output_new();
+    ff_put(&output.scratch, json.data
+                                ? "{\"status\":\"partial\",\"instanceLocation\":\"\",\"value\":"
+                                : "{\"status\":\"reset\"");
+    ff_put_text(&output.scratch, json);
+    ff_put_char(&output.scratch, '}');
+    cli_put_json_line(&output.out, cli_text(&output.scratch));
+    cli_output_flush(&output);
+    cli_output_free(&output);
+}
+
+static formfit_status read_prompt(ask_session *session, formfit_ask_options *options) {
+    const cli_call *call = session->call;
+    const char *prompt = cli_operand(call, 1);
+    if (cli_has(call, "reply")) {
+        formfit_status status =
+            ask_session_read(session, cli_value(call, "reply"), &options->reply);
+        if (status != FORMFIT_VALID) {
+            return status;
+        }
+    }
+    if (cli_is_standard_input(prompt)) {
+        bool needed = call->operand_count > 1 || !(options->messages.data || options->reply.data);
+        return needed ? ask_session_read(session, prompt, &options->prompt) : FORMFIT_VALID;
+    }
+    if (is_file(prompt)) {
+        cli_say("the prompt is the text \"%s\"; to send that file, use < %s", prompt, prompt);
+    }
+    options->prompt = ff_text_of(prompt);
+    return FORMFIT_VALID;
+}
+
+static int ask_once(ask_session *session) {
+    const cli_call *call = session->call;
+    formfit_ask_options options = session->options;
+    options.listener.partial = cli_has(call, "partial") ? print_partial : NULL;
+    session->narrates = cli_stderr.terminal && !call->json;
+    if (read_prompt(session, &options) != FORMFIT_VALID) {
+        return cli_report(call, call->context, NULL);
+    }
+    ask_catch_signals();
+    formfit_outcome outcome;
+    formfit_status status = ask_session_ask(session, call->context, options, &outcome);
+    if (!call->json && !options.listener.partial) {
+        return cli_report(call, call->context, NULL);
+    }
+    cli_output output = cli_output_new();
+    ff_text record = formfit_record(call->context, outcome.members);
+    cli_allocated((void *)record.data);
+    cli_put_json_line(&output.out, record);
+    cli_output_flush(&output);
+    cli_output_free(&output);
+    return cli_exit_status(status);
+}
+
+static int ask(const cli_call *call, const formfit_schema *schema) {
+    ask_session session;
+    int exit_status = ask_session_open(&session, call, schema);
+    if (exit_status == 0 && takes_lines(call)) {
+        ask_catch_signals();
+        exit_status = ask_run_lines(&session, cli_operand(call, 1));
+    } else if (exit_status == 0) {
+        exit_status = ask_once(&session);
+    }
+    return ask_session_close(&session) ? exit_status : FF_MAX(exit_status, CLI_EXIT_USAGE);
+}
+
+static int run(cli_call *call) {
+    int exit_status = check_options(call);
+    if (exit_status != 0) {
+        return exit_status;
+    }
+    cli_schema schema;
+    exit_status = cli_schema_compile(call, &schema, call->operands[0]);
+    if (exit_status == 0) {
+        exit_status = ask(call, schema.compiled);
+    }
+    cli_schema_close(&schema);
+    ask_pass_on_signal();
+    return exit_status;
+}
+
+static const cli_option model_options[] = {
+    {"provider", CLI_CHOICE, "PROVIDER", .help = "Whom to ask",
+     .choices = "openai openai-responses anthropic google alibaba compatible"},
+    {"model", CLI_TEXT, "MODEL", .help = "The model's name"},
+    {"base-url", CLI_TEXT, "URL", .help = "The provider's address; needed for compatible"},
+    {"command", CLI_TEXT, "COMMAND",
+     .help = "In place of a provider: a shell command that reads the prompt and writes the reply"},
+    {"system", CLI_TEXT, "TEXT", .help = "System text"},
+    {"messages", CLI_PATH, "FILE", .help = "A JSON list of messages, to come before the prompt"},
+    {"attach", CLI_PATH, "FILE", .help = "Send an image or a PDF with the prompt",
+     .repeatable = true},
+    {"reply", CLI_PATH, "FILE", .help = "Start from a reply that you already have"},
+    {"max-tokens", CLI_POSITIVE, "N", .help = "A token cap that is never raised"},
+    {"extra-body", CLI_TEXT, "JSON", .help = "An object to merge into each request's body"},
+    {"header", CLI_TEXT, "TEXT", .help = "Send \"Name: value\", or with @FILE each line of FILE",
+     .repeatable = true},
+    {0},
+};
+
+static const cli_option layer_options[] = {
+    {"mode", CLI_CHOICE, "MODE",
+     .help = "How the schema reaches the model (default: auto, which tries each in turn)",
+     .choices = "auto native tool prompt"},
+    {"for", CLI_CHOICE, "TARGET",
+     .help = "Adapt the schema for this target, not the provider's own", .choices = CLI_TARGETS},
+    {"no-extract", CLI_FLAG, .help = "Take only a reply that is valid JSON as it stands"},
+    {"retries", CLI_COUNT, "N", .help = "Follow-up turns after a bad reply (default: 2)"},
+    {"no-repair", CLI_FLAG, .help = "Make no repair call after the retries"},
+    {"repair-model", CLI_TEXT, "MODEL", .help = "The model for the repair call"},
+    {"resends", CLI_COUNT, "N",
+     .help = "Tries after a rate limit, a server error or a lost connection (default: 4)"},
+    {"stall-timeout", CLI_SECONDS, "SECONDS",
+     .help = "The longest silence of a provider (default: 300; doubled by --no-stream)"},
+    {"no-stream", CLI_FLAG, .help = "Ask for each reply as one body"},
+    {"partial", CLI_FLAG,
+     .help = "Print records of the value so far as it arrives; implies --json"},
+    {"events", CLI_PATH, "FILE", .help = "Write a line for each attempt; - is standard error"},
+    {"resume", CLI_PATH, "FILE",
+     .help = "With --lines: append each record to FILE, and skip the prompts that are done there"},
+    {0},
+};
+
+const cli_command cli_ask = {
+    .name = "ask",
+    .summary = "Call a model until it gives a valid value",
+    .usage = "SCHEMA [PROMPT] --provider PROVIDER --model MODEL\n"
+             "SCHEMA [PROMPT] --command COMMAND\n"
+             "SCHEMA [FILE] --lines --provider PROVIDER --model MODEL",
+    .description =
+        "Has the provider enforce the schema where it can, extracts and checks the reply, asks "
+        "again with the errors, and last makes one repair call. PROMPT is text; without it, "
+        "standard input is the prompt. Under --lines each line of FILE is a JSON string or an "
+        "object with \"id\" and \"prompt\", and each gets a record.\n"
+        "The key comes from OPENAI_API_KEY, ANTHROPIC_API_KEY, GOOGLE_API_KEY or GEMINI_API_KEY, "
+        "DASHSCOPE_API_KEY, or for compatible FORMFIT_API_KEY.",
+    .examples = "formfit ask schema.json \"Name a port.\" --provider anthropic --model MODEL\n"
+                "formfit ask schema.json prompts.jsonl --provider openai --model MODEL --jobs 8 "
+                "--resume done.jsonl",
+    .options = {model_options, layer_options, cli_json_option, cli_lines_options, cli_role_option,
+                cli_schema_options},
+    .min_operands = 1,
+    .max_operands = 2,
+    .run = run,
+};
