@@ -18,6 +18,7 @@
 #include <formfit/context.h>
 #include <formfit/extract.h>
 #include <formfit/mcp.h>
+#include <formfit/typed.h>
 #include <formfit/validate.h>
 
 #endif
