@@ -82,7 +82,7 @@ function measure(seconds, items, run) {
     now = performance.now();
     best = Math.min(best, now - start);
   } while (now < deadline);
-  const marks = verdicts.map((valid) => (valid === undefined ? "?" : Number(valid)));
+  const marks = verdicts.map((valid) => (typeof valid === "boolean" ? Number(valid) : "?"));
   console.log(`${Math.round(best * 1e6)} ${marks.join("")}`);
 }
 

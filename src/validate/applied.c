@@ -1,6 +1,7 @@
 #include "validate/applied.h"
 
 typedef enum stage {
+    PLAIN_MEMBERS,
     MEMBERS,
     ITEMS,
     STEPS,
@@ -12,7 +13,8 @@ void ff_applied_start(ff_applied *list, ff_evaluator *evaluator, const ff_node *
                       const ff_value *value, const ff_scope *scope, ff_listing listing) {
     stage first = STEPS;
     if (node->object && ff_kind_of(value) == FF_OBJECT) {
-        first = MEMBERS;
+        first =
+            node->object->pattern_count || node->object->property_names ? MEMBERS : PLAIN_MEMBERS;
     } else if (node->array && ff_kind_of(value) == FF_ARRAY) {
         first = ITEMS;
     }
@@ -63,9 +65,6 @@ static bool take_member_turn(ff_applied *list, ff_evaluator *evaluator, ff_appli
         const ff_name *name = ff_names_find_key(&rules->names, key);
         list->matched = name && name->schema;
         next->name = key;
-        if (list->matched && rules->pattern_count == 0 && !rules->property_names) {
-            leave_child(list, true);
-        }
         return name && offer(next, name->schema, FF_KEYWORD_PROPERTIES);
     }
     if (turn <= rules->pattern_count) {
@@ -80,8 +79,31 @@ static bool take_member_turn(ff_applied *list, ff_evaluator *evaluator, ff_appli
     }
     leave_child(list, true);
     next->value = key;
-    return list->listing == FF_LIST_DEMANDED &&
+    return list->listing != FF_LIST_ANNOTATING &&
            offer(next, rules->property_names, FF_KEYWORD_PROPERTY_NAMES);
+}
+
+/* Most objects have neither patterns nor `propertyNames`, so that a member has one turn. */
+FF_INLINE bool take_plain_member(ff_applied *list, ff_application *next) {
+    const ff_object_rules *rules = list->node->object;
+    ff_kinds may_skip = list->listing == FF_LIST_DOUBTFUL ? FF_ALL_KINDS : 0;
+    const ff_value *end = ff_after(list->value);
+    uint32_t position = list->position;
+    for (const ff_value *key = list->child; key < end; key = ff_after(key + 1), position++) {
+        const ff_name *name = ff_names_find_key(&rules->names, key);
+        bool is_declared = name && name->schema;
+        const ff_node *node = is_declared ? name->schema : rules->additional;
+        if (node && !ff_is(key + 1, node->passes & may_skip)) {
+            list->child = key;
+            list->position = position;
+            aim_at_child(list, true, next);
+            leave_child(list, true);
+            next->name = is_declared ? key : NULL;
+            return offer(next, node,
+                         is_declared ? FF_KEYWORD_PROPERTIES : FF_KEYWORD_ADDITIONAL_PROPERTIES);
+        }
+    }
+    return false;
 }
 
 static bool take_item_turn(ff_applied *list, ff_evaluator *evaluator, ff_application *next) {
@@ -153,7 +175,7 @@ static bool take_dependent(ff_applied *list, ff_application *next) {
 
 static bool take_step_turn(ff_applied *list, ff_evaluator *evaluator, ff_application *next) {
     const ff_step *step = list->step;
-    bool is_demanded = list->listing == FF_LIST_DEMANDED;
+    bool is_demanded = list->listing != FF_LIST_ANNOTATING;
     *next = (ff_application){
         .value = list->value, .position = FF_NO_INDEX, .index = FF_NO_INDEX, .step = step};
     switch (step->operation) {
@@ -212,8 +234,8 @@ static bool take_unevaluated(ff_applied *list, ff_application *next) {
                  is_member ? FF_KEYWORD_UNEVALUATED_PROPERTIES : FF_KEYWORD_UNEVALUATED_ITEMS);
 }
 
-bool ff_applied_next(ff_applied *list, formfit_context *context, ff_evaluator *evaluator,
-                     ff_application *next) {
+FF_NOINLINE static bool take_any_turn(ff_applied *list, formfit_context *context,
+                                      ff_evaluator *evaluator, ff_application *next) {
     if (list->stage < STEPS) {
         while (list->child < ff_after(list->value)) {
             if (list->stage == MEMBERS ? take_member_turn(list, evaluator, next)
@@ -238,4 +260,16 @@ bool ff_applied_next(ff_applied *list, formfit_context *context, ff_evaluator *e
         }
     }
     return false;
+}
+
+bool ff_applied_next(ff_applied *list, formfit_context *context, ff_evaluator *evaluator,
+                     ff_application *next) {
+    if (list->stage == PLAIN_MEMBERS) {
+        if (take_plain_member(list, next)) {
+            return true;
+        }
+        list->stage = STEPS;
+    }
+    bool has_ended = list->stage == STEPS && !list->step && !list->node->needs_tracking;
+    return !has_ended && take_any_turn(list, context, evaluator, next);
 }

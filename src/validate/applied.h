@@ -24,6 +24,8 @@ typedef enum ff_listing {
     /* The subschemas that must pass. Each `anyOf`, `oneOf` and `not` is listed once, with its
      * `step` and no `node`, and `contains` is left out. */
     FF_LIST_DEMANDED,
+    /* The same, but it may leave out a member or an item that passes by its kind alone. */
+    FF_LIST_DOUBTFUL,
     /* For a value that passes, the subschemas whose annotations count: also each `if`, `contains`
      * and branch of a union that passes, but not `propertyNames`. */
     FF_LIST_ANNOTATING

@@ -146,8 +146,12 @@ static void check_object(const search *s, const ff_object_rules *rules) {
     size_t count = 0;
     size_t required = 0;
     FF_EACH_MEMBER(key, s->value) {
-        const ff_name *name = rules->required_count ? ff_names_find_key(&rules->names, key) : NULL;
-        required += name && name->required;
+        if (required < rules->required_count) {
+            const ff_name *name = ff_names_find_key(&rules->names, key);
+            required += name && name->required;
+        } else if (!rules->has_rare_rules) {
+            break;
+        }
         count++;
     }
     ff_evaluator_spend(s->evaluator, count);

@@ -6,9 +6,8 @@
 enum {
     /* Locations can be as long as the input, so the text of all errors is bounded too. */
     BYTES_PER_ERROR = 1 << 16,
-    RECENT_ERRORS = 16,   /* Searched for a repeat */
-    CONDITION_FRAMES = 6, /* Searched for the condition behind an error */
-    LARGE_VALUE = 64      /* Entries */
+    RECENT_ERRORS = 16,  /* Searched for a repeat */
+    CONDITION_FRAMES = 6 /* Searched for the condition behind an error */
 };
 
 typedef struct reporter {
@@ -176,8 +175,7 @@ static void explain_negation(reporter *r, const ff_application *via) {
 /* A verdict before each step down would read a deep document once for each level. So the walk goes
  * without one into what is most of its parent, and nothing is judged more than log n times. */
 static bool is_most_of(const ff_value *child, const ff_value *parent) {
-    return ff_is(child, FF_CONTAINERS) && ff_after(child) - child > LARGE_VALUE &&
-           2 * (ff_after(child) - child) > ff_after(parent) - parent;
+    return ff_is(child, FF_CONTAINERS) && 2 * (ff_after(child) - child) > ff_after(parent) - parent;
 }
 
 static void follow(reporter *r, ff_application *via) {
@@ -224,7 +222,7 @@ static void report(reporter *r, const formfit_schema *schema, const ff_node *nod
     formfit_context *context = r->context;
     /* Explaining takes a few verdicts where judging took one. */
     r->evaluator = ff_evaluator_start(context, schema, 4 * (size_t)value->length, purpose);
-    r->trail = r->evaluator ? ff_trail_start(context, r->evaluator, FF_LIST_DEMANDED) : NULL;
+    r->trail = r->evaluator ? ff_trail_start(context, r->evaluator, FF_LIST_DOUBTFUL) : NULL;
     if (!r->trail) {
         ff_no_memory(context);
         return;

@@ -117,16 +117,38 @@ ff_frame *ff_trail_push(ff_trail *trail, const ff_application *via) {
     return frame;
 }
 
+FF_INLINE unsigned needs_escape(uint64_t word) {
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t slashes = word ^ ones * '/';
+    uint64_t tildes = word ^ ones * '~';
+    return ((((slashes - ones) & ~slashes) | ((tildes - ones) & ~tildes)) & ones * 0x80) != 0;
+}
+
+/* Keys are padded, so a short one is copied with no branch on its length. */
+FF_INLINE void put_key(ff_buffer *location, const ff_value *key) {
+    const unsigned char *mask = ff_prefix_window + FF_PADDING - FF_MIN(key->length, FF_PADDING);
+    bool is_rare = (key->length > FF_PADDING) |
+                   needs_escape(ff_load64(key->text) & ff_load64(mask)) |
+                   needs_escape(ff_load64(key->text + 8) & ff_load64(mask + 8));
+    if (is_rare) {
+        ff_put_pointer_name(location, ff_value_text(key));
+    } else if (ff_buffer_reserve(location, 1 + FF_PADDING)) {
+        location->data[location->length] = '/';
+        memcpy(location->data + location->length + 1, key->text, FF_PADDING);
+        location->length += 1 + key->length;
+    }
+}
+
 static void extend_locations(ff_trail *trail, const ff_application *via) {
     ff_put_keyword(&trail->keyword_location, via->keyword);
     if (via->index != FF_NO_INDEX) {
         ff_put_pointer_index(&trail->keyword_location, via->index);
     } else if (via->name) {
-        ff_put_pointer_name(&trail->keyword_location, ff_value_text(via->name));
+        put_key(&trail->keyword_location, via->name);
     }
     /* A property's name has no location but that of its object. */
     if (via->key && via->key != via->value) {
-        ff_put_pointer_name(&trail->instance_location, ff_value_text(via->key));
+        put_key(&trail->instance_location, via->key);
     } else if (!via->key && via->position != FF_NO_INDEX) {
         ff_put_pointer_index(&trail->instance_location, via->position);
     }

@@ -75,8 +75,13 @@ FF_INLINE ff_application ff_root_application(const ff_node *node, const ff_value
 }
 
 FF_INLINE void ff_put_keyword(ff_buffer *location, ff_keyword keyword) {
-    ff_put_char(location, '/');
-    ff_put_bytes(location, ff_keywords[keyword].name, ff_keywords[keyword].length);
+    const ff_keyword_facts *facts = &ff_keywords[keyword];
+    /* A copy of a fixed size is two instructions. */
+    if (ff_buffer_reserve(location, 1 + sizeof facts->name)) {
+        location->data[location->length] = '/';
+        memcpy(location->data + location->length + 1, facts->name, sizeof facts->name);
+        location->length += 1U + facts->length;
+    }
 }
 
 #endif
