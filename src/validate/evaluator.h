@@ -81,7 +81,7 @@ FF_INLINE ff_evaluator *ff_evaluator_open(formfit_context *context, const formfi
     evaluator->steps = ff_carefree_steps(instance_bytes);
     evaluator->schema = schema;
     evaluator->instance_bytes = instance_bytes;
-    evaluator->produces = purpose == FF_TO_PRODUCE;
+    evaluator->produces = purpose == FF_TO_PRODUCE && schema->formats != FORMFIT_FORMATS_ANNOTATE;
     if (FF_UNLIKELY(context->deadline > 0)) {
         ff_become_careful(evaluator);
     }
