@@ -8,6 +8,13 @@
 #define FF_NOINLINE __attribute__((noinline))
 #define FF_COLD __attribute__((cold, noinline))
 
+/* Data of the library's own, which needs no lookup through the table of a shared object. */
+#ifdef _WIN32
+#define FF_HIDDEN
+#else
+#define FF_HIDDEN __attribute__((visibility("hidden")))
+#endif
+
 #ifdef __MINGW32__
 #define FF_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
 #else

@@ -27,7 +27,7 @@ FF_INLINE uint64_t ff_mix(uint64_t a, uint64_t b) {
 }
 
 /* Sixteen bytes of ones and sixteen of zeros: a window on it masks a text's first bytes. */
-extern const unsigned char ff_prefix_window[2 * FF_PADDING];
+FF_HIDDEN extern const unsigned char ff_prefix_window[2 * FF_PADDING];
 
 uint64_t ff_hash_long(const char *bytes, size_t length);
 

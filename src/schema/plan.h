@@ -8,9 +8,8 @@
 
 #include "base/map.h"
 #include "schema/format.h"
+#include "schema/names.h"
 #include "json/value.h"
-
-typedef struct ff_node ff_node;
 
 /* A schema with a base URI of its own: a whole document, or a subschema with `$id`. */
 typedef struct ff_resource {
@@ -23,51 +22,6 @@ typedef struct ff_resource {
      * the empty name. */
     ff_map dynamic_targets;
 } ff_resource;
-
-typedef struct ff_name {
-    ff_value key;          /* With its hash */
-    const ff_node *schema; /* Or NULL */
-    bool required;
-    uint32_t link; /* In a union's table: the first branch that allows this name */
-} ff_name;
-
-/* Distinct names in the schema's order, and a hash index of them. */
-typedef struct ff_names {
-    ff_name *entries;
-    const uint32_t *slots; /* 0, or 1 more than an index into `entries` */
-    uint32_t count;
-    uint32_t mask;
-} ff_names;
-
-/* `text` is padded, and `tag` is ff_key_tag() of its hash. */
-FF_INLINE const ff_name *ff_names_probe(const ff_names *names, const char *text, size_t length,
-                                        uint32_t tag) {
-    for (uint32_t at = tag >> FF_KIND_BITS;; at++) {
-        uint32_t slot = names->slots[at & names->mask];
-        if (slot == 0) {
-            return NULL;
-        }
-        const ff_name *name = &names->entries[slot - 1];
-        if (FF_LIKELY(name->key.tag == tag && name->key.length == length &&
-                      ff_equal_padded(name->key.text, text, length))) {
-            return name;
-        }
-    }
-}
-
-/* For the key of a member. */
-FF_INLINE const ff_name *ff_names_find_key(const ff_names *names, const ff_value *key) {
-    return ff_names_probe(names, key->text, key->length, key->tag);
-}
-
-/* For a string or a key on a tape. */
-FF_INLINE const ff_name *ff_names_find_string(const ff_names *names, const ff_value *string) {
-    return ff_names_probe(names, string->text, string->length,
-                          ff_key_tag(ff_hash_padded(string->text, string->length)));
-}
-
-/* For any text. */
-const ff_name *ff_names_find(const ff_names *names, ff_text text);
 
 typedef struct ff_pattern_property {
     const ff_value *source; /* The pattern as written */
@@ -87,15 +41,17 @@ typedef struct ff_object_rules {
     /* Those of `properties` first; then, with no schema, those that are only required. */
     ff_names names;
     uint32_t required_count;
+    uint32_t enough_names; /* Once this many have been met, no other member can matter. */
     uint32_t pattern_count;
-    const ff_pattern_property *patterns;
+    ff_kinds others_pass; /* The kinds that pass unseen under any key that is not a name */
     const ff_node *additional;
+    const ff_pattern_property *patterns;
     const ff_node *property_names;
     const ff_dependency *dependencies;
     uint32_t dependency_count;
     uint32_t min_properties;
     uint32_t max_properties;
-    bool has_rare_rules; /* Any of those after `additional` */
+    bool has_rare_rules; /* Any of those after `patterns` */
 } ff_object_rules;
 
 typedef struct ff_array_rules {
@@ -107,6 +63,7 @@ typedef struct ff_array_rules {
     uint32_t max_items;
     uint32_t min_contains;
     uint32_t max_contains;
+    ff_kinds rest_passes; /* The kinds that pass unseen after the prefix */
     bool unique;
     bool contains_evaluates; /* From 2020-12, `unevaluatedItems` passes over what `contains`
                                 matched. */
@@ -171,7 +128,8 @@ typedef struct ff_discriminator {
     ff_names values;
     /* For each branch, whether it allows only listed strings there. */
     const bool *is_tagged;
-    /* The branches that are left by each of `values`, and last by any other string. */
+    /* The branches that are left by each of `values`, then by any other string, and last by an
+     * object without the property. */
     const ff_branches *left;
 } ff_discriminator;
 
@@ -190,7 +148,35 @@ typedef struct ff_step {
     struct ff_step *next;
 } ff_step;
 
+/* How the evaluator judges a value, and what it is given to do so. */
+typedef enum ff_method {
+    FF_ACCEPT,
+    FF_REJECT,
+    FF_IN_FRAMES,  /* A node with steps */
+    FF_WITH_CARE,  /* A node that needs tracking, or applies one that does */
+    FF_BY_CHOICES, /* A node's choices, and then its rules */
+    FF_BY_NAME,    /* The strings of one `enum` or `const` */
+    FF_BY_NUMBER,  /* The rest each take the rules for their kind of value. */
+    FF_BY_STRING,
+    FF_BY_ITEMS, /* With no prefix and no `contains` */
+    FF_BY_ARRAY,
+    FF_BY_VALUES,  /* With no names, patterns or rare rules */
+    FF_BY_MEMBERS, /* With no rare rules */
+    FF_BY_OBJECT
+} ff_method;
+
+/* Kinds that share their rules: numbers and the kinds below them, strings, arrays and objects. */
+#define FF_FAMILIES 4
+
+FF_INLINE unsigned ff_family_of(ff_kind kind) {
+    return FF_MAX((unsigned)kind, FF_FRACTION) - FF_FRACTION;
+}
+
 struct ff_node {
+    /* The quickest way to a verdict on each kind of value. It may lead straight to the rules of a
+     * node that this one applies, or to those of several in one. */
+    const void *operands[FF_FAMILIES];
+    uint8_t methods[FF_OBJECT + 1];
     /* Worked out from all that the node applies. A value of a kind outside `accepts` is invalid,
      * and one of a kind in `passes` is valid, without a look at it. */
     ff_kinds accepts;
@@ -219,6 +205,40 @@ struct ff_node {
     const ff_resource *resource;
     uint32_t index; /* Below the schema's `node_count`, for side tables */
 };
+
+typedef struct ff_route {
+    ff_method method;
+    const void *operand;
+} ff_route;
+
+/* The way to a verdict by the node's rules alone, for a kind that they bear on. */
+FF_INLINE ff_route ff_route_by_rules(const ff_node *node, ff_kind kind) {
+    if (kind == FF_OBJECT && node->object) {
+        const ff_object_rules *rules = node->object;
+        bool has_names = rules->names.count || rules->pattern_count;
+        ff_method usual = has_names ? FF_BY_MEMBERS : FF_BY_VALUES;
+        return (ff_route){rules->has_rare_rules ? FF_BY_OBJECT : usual, rules};
+    }
+    if (kind == FF_ARRAY && node->array) {
+        bool is_rare = node->array->prefix_count || node->array->contains;
+        return (ff_route){is_rare ? FF_BY_ARRAY : FF_BY_ITEMS, node->array};
+    }
+    if (kind == FF_STRING && node->string) {
+        return (ff_route){FF_BY_STRING, node->string};
+    }
+    return (FF_NUMBERS >> kind & 1) && node->number ? (ff_route){FF_BY_NUMBER, node->number}
+                                                    : (ff_route){FF_ACCEPT, NULL};
+}
+
+/* The same, with its choices. */
+FF_INLINE ff_route ff_own_route(const ff_node *node, ff_kind kind) {
+    if (!node->choices) {
+        return ff_route_by_rules(node, kind);
+    }
+    return kind == FF_STRING && !node->string && !node->choices->next
+               ? (ff_route){FF_BY_NAME, &node->choices->strings}
+               : (ff_route){FF_BY_CHOICES, node};
+}
 
 struct formfit_schema {
     const ff_node *root;

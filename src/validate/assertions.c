@@ -203,7 +203,18 @@ static bool is_present(const ff_names *names, const unsigned char *present, cons
 }
 
 ff_verdict ff_check_dependencies(ff_evaluator *evaluator, const ff_object_rules *rules,
-                                 const unsigned char *present) {
+                                 const ff_value *object) {
+    unsigned char *present = ff_zeroed_table(evaluator, rules->names.count);
+    if (!present) {
+        return FF_UNDECIDED;
+    }
+    FF_EACH_MEMBER(key, object) {
+        evaluator->steps -= 1 + key->length / FF_BYTES_PER_STEP;
+        const ff_name *name = ff_names_find_key(&rules->names, key);
+        if (name) {
+            present[name - rules->names.entries] = 1;
+        }
+    }
     for (uint32_t i = 0; i < rules->dependency_count; i++) {
         const ff_value *key = rules->dependencies[i].key;
         evaluator->steps -= 1 + key->length / FF_BYTES_PER_STEP;

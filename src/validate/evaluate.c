@@ -1,6 +1,4 @@
 /* The evaluator over a tape. */
-#include "validate/tape_instance.h"
-
 #include "validate/evaluator_template.h"
 
 ff_verdict ff_evaluate(ff_evaluator *evaluator, const ff_node *node, const ff_value *value,
@@ -10,17 +8,15 @@ ff_verdict ff_evaluate(ff_evaluator *evaluator, const ff_node *node, const ff_va
 
 bool ff_mark_evaluated(ff_evaluator *evaluator, const ff_node *node, const ff_value *value,
                        const ff_scope *scope, uint64_t *marks) {
-    subject s = {value, ff_kind_of(value), 0};
     /* What is remembered of a node includes its own `unevaluated*`. */
     ff_node unshared = *node;
     unshared.is_shared = false;
     size_t set = evaluator->mark_count;
     evaluator->scope = scope;
-    bool is_sure =
-        run_frames(evaluator, &unshared, &s, MARKS_ONLY) == FF_PASSES && !evaluator->marks[set];
+    bool is_sure = run_with_care(evaluator, &unshared, value, MARKS_ONLY) == FF_PASSES &&
+                   !evaluator->marks[set];
     if (is_sure) {
         memcpy(marks, evaluator->marks + set + 1, (ff_count(value) + 63) / 64 * sizeof *marks);
     }
-    evaluator->mark_count = set;
     return is_sure;
 }

@@ -115,9 +115,9 @@ FF_INLINE bool ff_is_marked(const ff_evaluator *evaluator, size_t set, size_t po
 /* The evaluator's table, with `bytes` zeroed bytes. NULL when memory runs out. */
 void *ff_zeroed_table(ff_evaluator *evaluator, size_t bytes);
 
-/* Whether the names in `present`, a byte for each of the rules' names, meet their dependencies. */
+/* `dependentRequired`, and the lists under `dependencies`. */
 ff_verdict ff_check_dependencies(ff_evaluator *evaluator, const ff_object_rules *rules,
-                                 const unsigned char *present);
+                                 const ff_value *object);
 
 /* Both must pass. */
 FF_INLINE ff_verdict ff_both(ff_verdict a, ff_verdict b) {

@@ -17,31 +17,28 @@ static void mark_all(ff_evaluator *evaluator, size_t marks, size_t words) {
     memset(evaluator->marks + marks + 1, 0xFF, (words - 1) * sizeof(uint64_t));
 }
 
-static void mark_members(ff_evaluator *evaluator, const ff_object_rules *rules, instance object,
-                         size_t marks) {
+static void mark_members(ff_evaluator *evaluator, const ff_object_rules *rules,
+                         const ff_value *object, size_t marks) {
     size_t position = 0;
-    instance_cursor cursor = instance_open(object);
-    for (instance key, value; instance_next_member(&cursor, &key, &value); position++) {
-        evaluator->steps -= instance_lookup_steps(key);
-        const ff_name *name = instance_find_key(evaluator, &rules->names, key);
-        bool is_evaluated = name && name->schema;
-        for (uint32_t i = 0; i < rules->pattern_count && !is_evaluated; i++) {
-            ff_verdict match = match_key(evaluator, &rules->patterns[i], key);
-            is_evaluated = match == FF_PASSES;
-            if (match == FF_UNDECIDED) {
-                evaluator->marks[marks] = 1;
-                break;
-            }
+    FF_EACH_MEMBER(key, object) {
+        const ff_name *name = find_key(evaluator, &rules->names, key);
+        ff_verdict is_evaluated = name && name->schema ? FF_PASSES : FF_FAILS;
+        for (uint32_t i = 0; i < rules->pattern_count && is_evaluated == FF_FAILS; i++) {
+            is_evaluated =
+                ff_check_pattern(evaluator, rules->patterns[i].pattern, ff_value_text(key));
         }
-        if (is_evaluated) {
+        if (is_evaluated == FF_PASSES) {
             ff_mark(evaluator, marks, position);
         }
+        evaluator->marks[marks] |= is_evaluated == FF_UNDECIDED;
+        position++;
     }
 }
 
 /* Marks what the node's own rules evaluate, except through `contains`. */
-FF_NOINLINE static void mark_by_rules(ff_evaluator *evaluator, const ff_node *node, instance value,
-                                      ff_kind kind, size_t marks, size_t words) {
+FF_NOINLINE static void mark_by_rules(ff_evaluator *evaluator, const ff_node *node,
+                                      const ff_value *value, ff_kind kind, size_t marks,
+                                      size_t words) {
     const ff_object_rules *object = kind == FF_OBJECT ? node->object : NULL;
     const ff_array_rules *array = kind == FF_ARRAY ? node->array : NULL;
     if ((object && object->additional) || (array && array->rest)) {
@@ -63,19 +60,25 @@ static void merge_marks(ff_evaluator *evaluator, size_t into, const uint64_t *fr
     }
 }
 
+/* A node's own keywords on an array, where what `contains` matches is wanted too. */
+FF_NOINLINE static ff_verdict check_containing(ff_evaluator *evaluator, const ff_node *node,
+                                               const ff_value *array, size_t marks) {
+    ff_verdict verdict = check_all_choices(evaluator, node, array);
+    return verdict == FF_FAILS
+               ? verdict
+               : ff_both(verdict, check_marking_array(evaluator, node->array, array, marks));
+}
+
 FF_NOINLINE static ff_verdict check_unevaluated(ff_evaluator *evaluator, const ff_node *schema,
-                                                instance container, ff_kind kind, size_t marks) {
+                                                const ff_value *container, size_t marks) {
     ff_verdict verdict = FF_PASSES;
-    instance_cursor cursor = instance_open(container);
-    instance key;
-    instance value;
-    for (size_t position = 0;
-         verdict != FF_FAILS && (kind == FF_OBJECT ? instance_next_member(&cursor, &key, &value)
-                                                   : instance_next_item(&cursor, &value));
-         position++) {
+    size_t key = ff_kind_of(container) == FF_OBJECT;
+    size_t position = 0;
+    for (const ff_value *child = container + 1; verdict != FF_FAILS && child < ff_after(container);
+         child = ff_after(child + key)) {
         evaluator->steps--;
-        if (!ff_is_marked(evaluator, marks, position)) {
-            verdict = ff_both(verdict, judge_child(evaluator, schema, value));
+        if (!ff_is_marked(evaluator, marks, position++)) {
+            verdict = ff_both(verdict, judge(evaluator, schema, child + key));
         }
     }
     /* What failed may have been evaluated by a branch that could not finish. */

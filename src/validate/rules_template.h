@@ -1,30 +1,103 @@
-/* The first half of the evaluator's template: the keywords of one node that judge a value itself or
- * step into its children. Only those steps spend the C stack. */
+/* The part of the evaluator's template for the keywords that judge a value itself or step into its
+ * children. Only those steps spend the C stack. */
 #ifndef FF_VALIDATE_RULES_TEMPLATE_H
 #define FF_VALIDATE_RULES_TEMPLATE_H
 
-#include "validate/evaluator.h"
+#include "validate/tape_instance.h"
 
-static ff_verdict judge_in_frames(ff_evaluator *evaluator, const ff_node *node, instance value,
-                                  ff_kind kind);
-static ff_verdict check_object(ff_evaluator *evaluator, const ff_node *node, instance object);
-static ff_verdict check_array(ff_evaluator *evaluator, const ff_node *node, instance array,
-                              size_t marks);
+/* One for each ff_method. Each pays for its own work. */
+typedef ff_verdict checker(ff_evaluator *evaluator, const void *operand, const ff_value *value);
 
-FF_NOINLINE static ff_verdict check_choices(ff_evaluator *evaluator, const ff_choices *choices,
-                                            instance value, ff_kind kind) {
+static checker accept_value, reject_value, check_in_frames, check_with_care, check_choices,
+    check_name, check_number, check_string, check_items, check_array, check_values, check_members,
+    check_object;
+
+static checker *const checkers[] = {
+    [FF_ACCEPT] = accept_value,       [FF_REJECT] = reject_value,
+    [FF_IN_FRAMES] = check_in_frames, [FF_WITH_CARE] = check_with_care,
+    [FF_BY_CHOICES] = check_choices,  [FF_BY_NAME] = check_name,
+    [FF_BY_NUMBER] = check_number,    [FF_BY_STRING] = check_string,
+    [FF_BY_ITEMS] = check_items,      [FF_BY_ARRAY] = check_array,
+    [FF_BY_VALUES] = check_values,    [FF_BY_MEMBERS] = check_members,
+    [FF_BY_OBJECT] = check_object,
+};
+
+FF_INLINE ff_verdict follow(ff_evaluator *evaluator, ff_route route, const ff_value *value) {
+    return checkers[route.method](evaluator, route.operand, value);
+}
+
+FF_INLINE ff_route route_of(const ff_node *node, ff_kind kind) {
+    return (ff_route){node->methods[kind], node->operands[ff_family_of(kind)]};
+}
+
+/* A verdict that the kind alone settles needs no budget. */
+FF_INLINE ff_verdict judge(ff_evaluator *evaluator, const ff_node *node, const ff_value *value) {
+    ff_route route = route_of(node, ff_kind_of(value));
+    if (FF_UNLIKELY(evaluator->steps < evaluator->checkpoint) && route.method > FF_REJECT) {
+        return check_with_care(evaluator, node, value);
+    }
+    return follow(evaluator, route, value);
+}
+
+static ff_verdict accept_value(ff_evaluator *evaluator, const void *operand,
+                               const ff_value *value) {
+    (void)operand;
+    (void)value;
+    evaluator->steps--;
+    return FF_PASSES;
+}
+
+static ff_verdict reject_value(ff_evaluator *evaluator, const void *operand,
+                               const ff_value *value) {
+    (void)operand;
+    (void)value;
+    evaluator->steps--;
+    return FF_FAILS;
+}
+
+FF_INLINE void pay_for_lookup(ff_evaluator *evaluator, const ff_value *string) {
+    evaluator->steps -= 1 + string->length / FF_BYTES_PER_STEP;
+}
+
+FF_INLINE const ff_name *find_key(ff_evaluator *evaluator, const ff_names *names,
+                                  const ff_value *key) {
+    pay_for_lookup(evaluator, key);
+    return ff_names_find_key(names, key);
+}
+
+FF_INLINE const ff_name *find_string(ff_evaluator *evaluator, const ff_names *names,
+                                     const ff_value *string) {
+    load_text(evaluator, string);
+    pay_for_lookup(evaluator, string);
+    return ff_names_find_string(names, string);
+}
+
+FF_INLINE size_t count_children(ff_evaluator *evaluator, const ff_value *container) {
+    size_t count = ff_count(container);
+    evaluator->steps -= (int64_t)(count / 2);
+    return count;
+}
+
+static ff_verdict check_name(ff_evaluator *evaluator, const void *operand, const ff_value *value) {
+    return find_string(evaluator, operand, value) ? FF_PASSES : FF_FAILS;
+}
+
+FF_INLINE ff_verdict check_all_choices(ff_evaluator *evaluator, const ff_node *node,
+                                       const ff_value *value) {
     ff_verdict verdict = FF_PASSES;
-    for (; choices && verdict == FF_PASSES; choices = choices->next) {
-        if (kind == FF_STRING) {
-            evaluator->steps -= instance_lookup_steps(value);
-            bool is_listed = instance_find_string(evaluator, &choices->strings, value) != NULL;
-            verdict = is_listed ? FF_PASSES : FF_FAILS;
-        } else {
-            const ff_value *tape = instance_tape(evaluator, value);
-            verdict = tape ? ff_check_choice(evaluator, choices, tape) : FF_UNDECIDED;
-        }
+    for (const ff_choices *at = node->choices; at && verdict != FF_FAILS; at = at->next) {
+        load_all(evaluator, value);
+        evaluator->steps--;
+        verdict = ff_both(verdict, ff_check_choice(evaluator, at, value));
     }
     return verdict;
+}
+
+static ff_verdict check_choices(ff_evaluator *evaluator, const void *operand,
+                                const ff_value *value) {
+    ff_verdict verdict = check_all_choices(evaluator, operand, value);
+    ff_route rules = ff_route_by_rules(operand, ff_kind_of(value));
+    return verdict == FF_FAILS ? verdict : ff_both(verdict, follow(evaluator, rules, value));
 }
 
 FF_INLINE bool has_allowed_length(ff_evaluator *evaluator, const ff_string_rules *rules,
@@ -38,16 +111,12 @@ FF_INLINE bool has_allowed_length(ff_evaluator *evaluator, const ff_string_rules
     return length >= rules->min_length && length <= rules->max_length;
 }
 
-FF_NOINLINE static ff_verdict check_string(ff_evaluator *evaluator, const ff_node *node,
-                                           instance string) {
-    const ff_string_rules *rules = node->string;
-    if (node->choices && check_choices(evaluator, node->choices, string, FF_STRING) == FF_FAILS) {
-        return FF_FAILS;
-    }
-    if (!rules) {
-        return FF_PASSES;
-    }
-    ff_text text = instance_text(evaluator, string);
+static ff_verdict check_string(ff_evaluator *evaluator, const void *operand,
+                               const ff_value *value) {
+    const ff_string_rules *rules = operand;
+    load_text(evaluator, value);
+    evaluator->steps--;
+    ff_text text = ff_value_text(value);
     if (!has_allowed_length(evaluator, rules, text)) {
         return FF_FAILS;
     }
@@ -57,86 +126,43 @@ FF_NOINLINE static ff_verdict check_string(ff_evaluator *evaluator, const ff_nod
                : verdict;
 }
 
-FF_NOINLINE static ff_verdict check_number(ff_evaluator *evaluator, const ff_node *node,
-                                           instance number, ff_kind kind) {
-    const ff_number_rules *rules = node->number;
-    ff_verdict verdict =
-        node->choices ? check_choices(evaluator, node->choices, number, kind) : FF_PASSES;
-    if (!rules || verdict == FF_FAILS) {
-        return verdict;
-    }
-    if (kind == FF_INTEGER) {
-        int64_t integer = instance_integer(number);
+static ff_verdict check_number(ff_evaluator *evaluator, const void *operand,
+                               const ff_value *value) {
+    const ff_number_rules *rules = operand;
+    evaluator->steps--;
+    if (ff_kind_of(value) == FF_INTEGER) {
+        int64_t integer = load_integer(value);
         if (integer < rules->least || integer > rules->greatest) {
             return FF_FAILS;
         }
     } else {
-        ff_text text = instance_text(evaluator, number);
-        evaluator->steps -= (int64_t)((text.length + rules->bound_bytes) / 4);
-        if (ff_broken_bounds(rules, text)) {
+        load_text(evaluator, value);
+        evaluator->steps -= (int64_t)((value->length + rules->bound_bytes) / 4);
+        if (ff_broken_bounds(rules, ff_value_text(value))) {
             return FF_FAILS;
         }
     }
     if (!rules->multiple_of) {
-        return verdict;
-    }
-    ff_text text = instance_text(evaluator, number);
-    return ff_both(verdict, ff_check_multiple(evaluator, rules->multiple_of, text));
-}
-
-/* `kind` is among those that the node accepts and checks. `marks` takes what `contains` matches. */
-FF_INLINE ff_verdict check_rules(ff_evaluator *evaluator, const ff_node *node, instance value,
-                                 ff_kind kind, size_t marks) {
-    if (kind == FF_OBJECT) {
-        return check_object(evaluator, node, value);
-    }
-    if (kind == FF_STRING) {
-        return check_string(evaluator, node, value);
-    }
-    return kind == FF_ARRAY ? check_array(evaluator, node, value, marks)
-                            : check_number(evaluator, node, value, kind);
-}
-
-/* The caller has paid a step. A verdict that the kind alone settles needs no budget. */
-FF_INLINE ff_verdict judge(ff_evaluator *evaluator, const ff_node *node, instance value) {
-    ff_kind kind = instance_kind(evaluator, value);
-    if (node->passes >> kind & 1) {
         return FF_PASSES;
     }
-    if (FF_UNLIKELY(!(node->accepts >> kind & 1))) {
-        return FF_FAILS;
-    }
-    node = node->shortcut;
-    if ((node->stepped >> kind & 1) || FF_UNLIKELY(evaluator->steps < evaluator->checkpoint)) {
-        return judge_in_frames(evaluator, node, value, kind);
-    }
-    return check_rules(evaluator, node, value, kind, 0);
-}
-
-/* One copy of judge(), for the places where speed matters less than size. */
-FF_NOINLINE static ff_verdict judge_child(ff_evaluator *evaluator, const ff_node *node,
-                                          instance value) {
-    evaluator->steps--;
-    return judge(evaluator, node, value);
-}
-
-static ff_verdict match_key(ff_evaluator *evaluator, const ff_pattern_property *property,
-                            instance key) {
-    return ff_check_pattern(evaluator, property->pattern, instance_text(evaluator, key));
+    load_text(evaluator, value);
+    return ff_check_multiple(evaluator, rules->multiple_of, ff_value_text(value));
 }
 
 /* `patternProperties`, and `otherwise` if no pattern matches. A match that is undecided spoils the
  * verdict only if it would change it. */
-FF_INLINE ff_verdict check_by_patterns(ff_evaluator *evaluator, const ff_object_rules *rules,
-                                       instance key, instance value, const ff_node *otherwise) {
+FF_NOINLINE static ff_verdict check_by_patterns(ff_evaluator *evaluator,
+                                                const ff_object_rules *rules, const ff_value *key,
+                                                const ff_node *otherwise) {
     ff_verdict verdict = FF_PASSES;
     bool fails_if_matched = true;
     for (uint32_t i = 0; i < rules->pattern_count && verdict != FF_FAILS; i++) {
-        ff_verdict match = match_key(evaluator, &rules->patterns[i], key);
+        ff_verdict match =
+            ff_check_pattern(evaluator, rules->patterns[i].pattern, ff_value_text(key));
         if (match == FF_FAILS) {
             continue;
         }
-        ff_verdict applied = judge_child(evaluator, rules->patterns[i].schema, value);
+        ff_verdict applied = judge(evaluator, rules->patterns[i].schema, key + 1);
         if (match == FF_PASSES) {
             otherwise = NULL;
         } else if (!ff_take_care(evaluator)) {
@@ -150,121 +176,138 @@ FF_INLINE ff_verdict check_by_patterns(ff_evaluator *evaluator, const ff_object_
     if (!otherwise || verdict == FF_FAILS) {
         return verdict;
     }
-    ff_verdict applied = judge_child(evaluator, otherwise, value);
+    ff_verdict applied = judge(evaluator, otherwise, key + 1);
     return ff_both(verdict, applied == FF_FAILS && !fails_if_matched ? FF_UNDECIDED : applied);
 }
 
-FF_INLINE ff_verdict check_members(ff_evaluator *evaluator, const ff_object_rules *rules,
-                                   instance object, bool has_patterns) {
+/* `name` is the key's entry, or NULL. */
+FF_INLINE ff_verdict check_member(ff_evaluator *evaluator, const ff_object_rules *rules,
+                                  const ff_name *name, const ff_value *key) {
+    const ff_node *declared = name ? name->schema : NULL;
+    if (FF_LIKELY(rules->pattern_count == 0 || (name && name->matches_no_pattern))) {
+        const ff_node *schema = declared ? declared : rules->additional;
+        return schema ? judge(evaluator, schema, key + 1) : FF_PASSES;
+    }
+    ff_verdict verdict =
+        check_by_patterns(evaluator, rules, key, declared ? NULL : rules->additional);
+    return declared && verdict != FF_FAILS ? ff_both(verdict, judge(evaluator, declared, key + 1))
+                                           : verdict;
+}
+
+static ff_verdict check_members(ff_evaluator *evaluator, const void *operand,
+                                const ff_value *value) {
+    const ff_object_rules *rules = operand;
     ff_verdict verdict = FF_PASSES;
     uint32_t missing = rules->required_count;
-    /* Once every name has been met, the other members of an open object cannot matter. */
-    uint32_t unmet = rules->additional || has_patterns ? FF_UNBOUNDED : rules->names.count;
-    instance_cursor cursor = instance_open(object);
-    for (instance key, value; unmet > 0 && instance_next_member(&cursor, &key, &value);) {
-        evaluator->steps -= instance_lookup_steps(key);
-        const ff_name *name = instance_find_key(evaluator, &rules->names, key);
-        const ff_node *schema = NULL;
+    uint32_t unmet = rules->enough_names;
+    size_t work = FF_BYTES_PER_STEP;
+    FF_EACH_MEMBER(key, value) {
+        work += FF_BYTES_PER_STEP + key->length;
+        const ff_name *name = ff_names_find_key(&rules->names, key);
+        unsigned passes = rules->others_pass;
         if (name) {
             unmet--;
             missing -= name->required;
-            schema = name->schema;
+            passes = name->passes;
         }
-        ff_verdict member = FF_PASSES;
-        if (has_patterns) {
-            member =
-                check_by_patterns(evaluator, rules, key, value, schema ? NULL : rules->additional);
-        } else if (!schema) {
-            schema = rules->additional;
-        }
-        if (schema && member != FF_FAILS) {
-            member = ff_both(member, judge(evaluator, schema, value));
-        }
-        if (FF_UNLIKELY(member != FF_PASSES)) {
-            if (member == FF_FAILS) {
-                return FF_FAILS;
+        if (!(passes >> ff_kind_of(key + 1) & 1)) {
+            ff_verdict member = check_member(evaluator, rules, name, key);
+            if (FF_UNLIKELY(member != FF_PASSES) && (verdict = member) == FF_FAILS) {
+                break;
             }
-            verdict = FF_UNDECIDED;
+        }
+        if (unmet == 0) {
+            break;
         }
     }
+    evaluator->steps -= (int64_t)(work / FF_BYTES_PER_STEP);
     return missing ? FF_FAILS : verdict;
 }
 
-FF_NOINLINE static ff_verdict check_presence(ff_evaluator *evaluator, const ff_object_rules *rules,
-                                             instance object) {
-    unsigned char *present = ff_zeroed_table(evaluator, rules->names.count);
-    if (!present) {
-        return FF_UNDECIDED;
-    }
-    instance_cursor cursor = instance_open(object);
-    for (instance key, value; instance_next_member(&cursor, &key, &value);) {
-        evaluator->steps -= instance_lookup_steps(key);
-        const ff_name *name = instance_find_key(evaluator, &rules->names, key);
-        if (name) {
-            present[name - rules->names.entries] = 1;
+/* Applies one schema to each child from `child` on. `stride` is 1 for items, and 2 for members. */
+FF_INLINE ff_verdict check_each(ff_evaluator *evaluator, const ff_node *schema, unsigned passes,
+                                const ff_value *child, const ff_value *end, size_t stride,
+                                size_t *count) {
+    ff_verdict verdict = FF_PASSES;
+    size_t seen = 0;
+    for (; child < end; seen++) {
+        const ff_value *value = child + stride - 1;
+        /* After a scalar, finding the next child need not wait for memory. */
+        if ((passes & ~FF_CONTAINERS) >> ff_kind_of(value) & 1) {
+            child += stride;
+            continue;
+        }
+        child = ff_after(value);
+        if (schema && !(passes >> ff_kind_of(value) & 1)) {
+            ff_verdict applied = judge(evaluator, schema, value);
+            if (FF_UNLIKELY(applied != FF_PASSES) && (verdict = applied) == FF_FAILS) {
+                break;
+            }
         }
     }
-    return ff_check_dependencies(evaluator, rules, present);
+    evaluator->steps -= 1 + (int64_t)(seen / 2);
+    *count += seen;
+    return verdict;
 }
 
-FF_NOINLINE static ff_verdict check_rare_rules(ff_evaluator *evaluator,
-                                               const ff_object_rules *rules, instance object) {
+static ff_verdict check_values(ff_evaluator *evaluator, const void *operand,
+                               const ff_value *value) {
+    const ff_object_rules *rules = operand;
+    size_t count = 0;
+    return check_each(evaluator, rules->additional, rules->others_pass, value + 1, ff_after(value),
+                      2, &count);
+}
+
+FF_NOINLINE static ff_verdict
+check_rare_rules(ff_evaluator *evaluator, const ff_object_rules *rules, const ff_value *object) {
     if (rules->min_properties > 0 || rules->max_properties != FF_UNBOUNDED) {
-        size_t count = instance_count(evaluator, object);
+        size_t count = count_children(evaluator, object);
         if (count < rules->min_properties || count > rules->max_properties) {
             return FF_FAILS;
         }
     }
     ff_verdict verdict =
-        rules->dependency_count ? check_presence(evaluator, rules, object) : FF_PASSES;
-    instance_cursor cursor = instance_open(object);
-    for (instance key, value; rules->property_names && verdict != FF_FAILS &&
-                              instance_next_member(&cursor, &key, &value);) {
-        verdict = ff_both(verdict, judge_child(evaluator, rules->property_names, key));
+        rules->dependency_count ? ff_check_dependencies(evaluator, rules, object) : FF_PASSES;
+    if (rules->property_names) {
+        FF_EACH_MEMBER(key, object) {
+            if (verdict == FF_FAILS) {
+                break;
+            }
+            verdict = ff_both(verdict, judge(evaluator, rules->property_names, key));
+        }
     }
     return verdict;
 }
 
-FF_NOINLINE static ff_verdict check_rare_object(ff_evaluator *evaluator, const ff_node *node,
-                                                instance object) {
-    const ff_object_rules *rules = node->object;
-    ff_verdict verdict =
-        node->choices ? check_choices(evaluator, node->choices, object, FF_OBJECT) : FF_PASSES;
-    if (rules && rules->has_rare_rules && verdict != FF_FAILS) {
-        verdict = ff_both(verdict, check_rare_rules(evaluator, rules, object));
+static ff_verdict check_object(ff_evaluator *evaluator, const void *operand,
+                               const ff_value *value) {
+    ff_verdict verdict = check_rare_rules(evaluator, operand, value);
+    if (FF_LIKELY(verdict == FF_PASSES)) {
+        return check_members(evaluator, operand, value);
     }
-    return rules && verdict != FF_FAILS
-               ? ff_both(verdict, check_members(evaluator, rules, object, true))
-               : verdict;
+    return verdict == FF_FAILS ? verdict
+                               : ff_both(verdict, check_members(evaluator, operand, value));
 }
 
-FF_NOINLINE static ff_verdict check_object(ff_evaluator *evaluator, const ff_node *node,
-                                           instance object) {
-    const ff_object_rules *rules = node->object;
-    if (node->choices || rules->has_rare_rules || rules->pattern_count) {
-        return check_rare_object(evaluator, node, object);
-    }
-    return check_members(evaluator, rules, object, false);
-}
-
+/* `marks` is the set that takes what matches, or 0. */
 FF_NOINLINE static ff_verdict check_contains(ff_evaluator *evaluator, const ff_array_rules *rules,
-                                             instance array, size_t marks) {
+                                             const ff_value *array, size_t marks) {
     marks = rules->contains_evaluates ? marks : 0;
-    uint32_t enough =
-        marks || rules->max_contains != FF_UNBOUNDED ? FF_UNBOUNDED : rules->min_contains;
+    bool counts_all = marks || rules->max_contains != FF_UNBOUNDED;
     uint32_t matched = 0;
     uint32_t doubted = 0;
     uint32_t position = 0;
-    instance_cursor cursor = instance_open(array);
-    for (instance item; matched < enough && (marks || matched <= rules->max_contains) &&
-                        instance_next_item(&cursor, &item);
-         position++) {
-        ff_verdict verdict = judge_child(evaluator, rules->contains, item);
+    FF_EACH_ITEM(item, array) {
+        if (counts_all ? !marks && matched > rules->max_contains : matched >= rules->min_contains) {
+            break;
+        }
+        ff_verdict verdict = judge(evaluator, rules->contains, item);
         matched += verdict == FF_PASSES;
         doubted += verdict == FF_UNDECIDED;
         if (marks && verdict == FF_PASSES) {
             ff_mark(evaluator, marks, position);
         }
+        position++;
     }
     if (marks && doubted) {
         evaluator->marks[marks] = 1;
@@ -277,48 +320,43 @@ FF_NOINLINE static ff_verdict check_contains(ff_evaluator *evaluator, const ff_a
                : FF_UNDECIDED;
 }
 
-FF_NOINLINE static ff_verdict check_unique(ff_evaluator *evaluator, instance array) {
+FF_NOINLINE static ff_verdict check_unique(ff_evaluator *evaluator, const ff_value *array) {
     size_t equal[2];
-    const ff_value *tape = instance_tape(evaluator, array);
-    return tape ? ff_check_unique(evaluator, tape, equal) : FF_UNDECIDED;
+    load_all(evaluator, array);
+    return ff_check_unique(evaluator, array, equal);
 }
 
-FF_INLINE ff_verdict check_items(ff_evaluator *evaluator, const ff_array_rules *rules,
-                                 instance array) {
-    ff_verdict verdict = FF_PASSES;
-    size_t count = 0;
-    instance_cursor cursor = instance_open(array);
-    for (instance item; instance_next_item(&cursor, &item); count++) {
-        evaluator->steps--;
-        const ff_node *schema = count < rules->prefix_count ? rules->prefix[count] : rules->rest;
-        ff_verdict applied = schema ? judge(evaluator, schema, item) : FF_PASSES;
-        if (FF_UNLIKELY(applied != FF_PASSES)) {
-            if (applied == FF_FAILS) {
-                return FF_FAILS;
-            }
-            verdict = FF_UNDECIDED;
-        }
-    }
-    if (count < rules->min_items || count > rules->max_items) {
+/* `count` items stand before `first`. */
+FF_INLINE ff_verdict check_rest(ff_evaluator *evaluator, const ff_array_rules *rules,
+                                const ff_value *array, const ff_value *first, size_t count) {
+    ff_verdict verdict =
+        check_each(evaluator, rules->rest, rules->rest_passes, first, ff_after(array), 1, &count);
+    if (verdict == FF_FAILS || count < rules->min_items || count > rules->max_items) {
         return FF_FAILS;
     }
     return rules->unique && count > 1 ? ff_both(verdict, check_unique(evaluator, array)) : verdict;
 }
 
-FF_NOINLINE static ff_verdict check_array(ff_evaluator *evaluator, const ff_node *node,
-                                          instance array, size_t marks) {
-    const ff_array_rules *rules = node->array;
-    ff_verdict verdict = FF_PASSES;
-    if (FF_UNLIKELY(node->choices || rules->contains)) {
-        verdict = check_choices(evaluator, node->choices, array, FF_ARRAY);
-        if (rules && rules->contains && verdict != FF_FAILS) {
-            verdict = ff_both(verdict, check_contains(evaluator, rules, array, marks));
-        }
-        if (!rules || verdict == FF_FAILS) {
-            return verdict;
-        }
+static ff_verdict check_items(ff_evaluator *evaluator, const void *operand, const ff_value *value) {
+    return check_rest(evaluator, operand, value, value + 1, 0);
+}
+
+FF_INLINE ff_verdict check_marking_array(ff_evaluator *evaluator, const ff_array_rules *rules,
+                                         const ff_value *array, size_t marks) {
+    ff_verdict verdict =
+        rules->contains ? check_contains(evaluator, rules, array, marks) : FF_PASSES;
+    const ff_value *item = array + 1;
+    size_t count = 0;
+    for (; verdict != FF_FAILS && count < rules->prefix_count && item < ff_after(array);
+         item = ff_after(item)) {
+        verdict = ff_both(verdict, judge(evaluator, rules->prefix[count++], item));
     }
-    return ff_both(verdict, check_items(evaluator, rules, array));
+    return verdict == FF_FAILS ? verdict
+                               : ff_both(verdict, check_rest(evaluator, rules, array, item, count));
+}
+
+static ff_verdict check_array(ff_evaluator *evaluator, const void *operand, const ff_value *value) {
+    return check_marking_array(evaluator, operand, value, 0);
 }
 
 #endif

@@ -107,8 +107,7 @@ static void finish(ff_compiler *c, ff_node *node) {
         node->accepts &= found.accepts;
         step->passes = found.passes;
         stepped |= FF_ALL_KINDS & ~found.passes;
-        if ((step->operation == FF_ANY_OF || step->operation == FF_ONE_OF) &&
-            c->status == FORMFIT_VALID && c->mode != FF_COMPILE_SALVAGE && !c->is_in_unused) {
+        if ((step->operation == FF_ANY_OF || step->operation == FF_ONE_OF) && ff_can_afford(c, 0)) {
             step->discriminator = ff_find_discriminator(c, step);
         }
     }
@@ -119,6 +118,7 @@ static void finish(ff_compiler *c, ff_node *node) {
     if (target) {
         target->is_shared |= node->is_shared;
     }
+    ff_route_node(c, node);
 }
 
 static uint32_t branch_count(const ff_step *step) {
@@ -180,6 +180,7 @@ void ff_analyse(ff_compiler *c) {
         } else {
             analyse_rules(node);
             node->shortcut = node;
+            ff_route_node(c, node);
         }
     }
     bool *is_open = has_steps ? ff_needed(c, FF_NEW_ARRAY(&c->scratch, bool, c->node_count)) : NULL;
@@ -188,6 +189,9 @@ void ff_analyse(ff_compiler *c) {
         if (!c->nodes[i]->shortcut) {
             analyse_from(c, c->nodes[i], is_open, &spare);
         }
+    }
+    if (ff_can_afford(c, 0)) {
+        ff_finish_rules(c);
     }
     c->analysed_count = c->node_count;
 }

@@ -40,6 +40,11 @@ typedef struct ff_dynamic_reference {
     struct ff_dynamic_reference *next;
 } ff_dynamic_reference;
 
+typedef struct ff_merged_rules {
+    ff_object_rules rules;
+    struct ff_merged_rules *next;
+} ff_merged_rules;
+
 typedef struct ff_compiler {
     /* These are kept from one compile to the next. */
     formfit_context *context;
@@ -73,6 +78,8 @@ typedef struct ff_compiler {
     ff_map dynamic_names; /* Those that references ask for, to a count of their anchors */
     ff_anchor *dynamic_anchors;
     ff_dynamic_reference *dynamic_references;
+    ff_merged_rules *merged;
+    size_t luxury_bytes;
     int64_t chores; /* A budget for the work that can grow faster than the schema */
 } ff_compiler;
 
@@ -111,6 +118,9 @@ const char *ff_quote(ff_compiler *c, const ff_value *value);
 void ff_halt(ff_compiler *c, formfit_status status);
 /* Takes from `chores`, and halts when they run out. */
 bool ff_do_chores(ff_compiler *c, size_t steps);
+
+/* Whether so many more bytes may be spent on what only buys speed. */
+bool ff_can_afford(ff_compiler *c, size_t bytes);
 
 /* Passes a new block on, and halts if it is NULL. */
 FF_INLINE void *ff_needed(ff_compiler *c, void *block) {
@@ -204,6 +214,18 @@ void ff_names_finish(ff_compiler *c, const ff_names *names);
 
 /* Works out what each new node accepts and passes, and finds cycles. */
 void ff_analyse(ff_compiler *c);
+
+/* routes.c */
+
+/* Chooses the node's methods. Its branches have theirs. */
+void ff_route_node(ff_compiler *c, ff_node *node);
+/* Copies into the new rules what their children pass, once all are analysed. */
+void ff_finish_rules(ff_compiler *c);
+
+/* merge.c */
+
+/* The rules that stand for all that the node demands of an object, or NULL if none can. */
+const ff_object_rules *ff_merge_object_rules(ff_compiler *c, const ff_node *node);
 
 /* discriminator.c */
 

@@ -27,10 +27,11 @@ static const ff_names *listed_strings(const ff_node *schema) {
     return NULL;
 }
 
-/* Object rules that every value of a branch must meet. */
+/* What every object that passes a branch must meet. */
 typedef struct demands {
     const ff_object_rules *rules[2 * MOST_MIXINS];
     size_t count;
+    const ff_discriminator *inner; /* Of a union within */
 } demands;
 
 static void gather(demands *found, const ff_node *node, int depth) {
@@ -39,6 +40,9 @@ static void gather(demands *found, const ff_node *node, int depth) {
         found->rules[found->count++] = node->object;
     }
     for (const ff_step *step = node->steps; step && depth > 0; step = step->next) {
+        if ((step->operation == FF_ANY_OF || step->operation == FF_ONE_OF) && step->discriminator) {
+            found->inner = step->discriminator;
+        }
         bool is_demanded = step->operation == FF_REF || step->operation == FF_ALL_OF;
         for (uint32_t i = 0; is_demanded && i < FF_MIN(step->count, MOST_MIXINS); i++) {
             gather(found, step->branches[i], depth - 1);
@@ -49,16 +53,39 @@ static void gather(demands *found, const ff_node *node, int depth) {
 static demands demands_of(const ff_node *branch) {
     demands found;
     found.count = 0;
+    found.inner = NULL;
     if (branch->accepts & FF_OBJECTS) {
         gather(&found, branch, MIXIN_DEPTH);
     }
     return found;
 }
 
+static const ff_discriminator *inner_by(const demands *found, const ff_value *key) {
+    const ff_discriminator *by = found->inner;
+    return by && by->key.tag == key->tag &&
+                   ff_text_equal(ff_value_text(&by->key), ff_value_text(key))
+               ? by
+               : NULL;
+}
+
+static bool is_required(const ff_node *branch, const ff_value *key) {
+    demands found = demands_of(branch);
+    for (size_t i = 0; i < found.count; i++) {
+        const ff_name *name = ff_names_find_key(&found.rules[i]->names, key);
+        if (name && name->required) {
+            return true;
+        }
+    }
+    const ff_discriminator *by = inner_by(&found, key);
+    return by && by->left[by->values.count + 1].count == 0;
+}
+
 /* The fewest strings that the branch allows under `key`, or NULL. */
 static const ff_names *tags_of(const ff_node *branch, const ff_value *key) {
     demands found = demands_of(branch);
-    const ff_names *fewest = NULL;
+    const ff_discriminator *by = inner_by(&found, key);
+    bool lists_all = by && by->left[by->values.count].count == 0 && by->values.count <= MOST_TAGS;
+    const ff_names *fewest = lists_all ? &by->values : NULL;
     for (size_t i = 0; i < found.count; i++) {
         const ff_name *name = ff_names_find_key(&found.rules[i]->names, key);
         const ff_names *tags = name ? listed_strings(name->schema) : NULL;
@@ -90,21 +117,27 @@ static candidate weigh(const ff_step *step, const ff_value *key) {
     return weighed.untagged <= MOST_UNTAGGED ? weighed : (candidate){0};
 }
 
+static candidate better(candidate a, candidate b) {
+    return b.distinct > a.distinct ? b : a;
+}
+
 static candidate best_candidate(const ff_step *step, size_t object_branches) {
     candidate best = {0};
     size_t tried = 0;
     size_t read = 0;
     for (uint32_t i = 0; i < step->count && read < BRANCHES_READ && best.distinct < 2; i++) {
         demands found = demands_of(step->branches[i]);
-        read += found.count > 0;
+        read += found.count > 0 || found.inner;
+        if (found.inner && tried++ < MOST_KEYS_TRIED) {
+            best = better(best, weigh(step, &found.inner->key));
+        }
         for (size_t j = 0; j < found.count; j++) {
             const ff_names *names = &found.rules[j]->names;
             for (uint32_t k = 0; k < FF_MIN(names->count, MOST_NAMES_READ) &&
                                  tried < MOST_KEYS_TRIED && best.distinct < object_branches;
                  k++) {
                 if (listed_strings(names->entries[k].schema)) {
-                    candidate next = weigh(step, &names->entries[k].key);
-                    best = next.distinct > best.distinct ? next : best;
+                    best = better(best, weigh(step, &names->entries[k].key));
                     tried++;
                 }
             }
@@ -113,21 +146,30 @@ static candidate best_candidate(const ff_step *step, size_t object_branches) {
     return best;
 }
 
-/* Counts the branches that each tag leaves, and with `lists` writes them down too. */
-static void distribute(const ff_step *step, ff_discriminator *by, ff_branches *left, bool lists) {
+/* Until the list has its room, this only counts. */
+static void append(ff_branches *list, const ff_node *branch) {
+    if (list->first) {
+        list->first[list->count] = branch;
+    }
+    list->count++;
+}
+
+static void distribute(const ff_step *step, const ff_discriminator *by, ff_branches *left) {
     for (uint32_t i = 0; i < step->count; i++) {
         const ff_node *branch = step->branches[i];
+        if (!(branch->accepts & FF_OBJECTS)) {
+            continue;
+        }
         const ff_names *tags = by->is_tagged[i] ? tags_of(branch, &by->key) : NULL;
-        size_t count = tags ? tags->count : by->values.count + 1;
-        for (size_t j = 0; j < count && (branch->accepts & FF_OBJECTS); j++) {
-            ff_branches *list =
-                &left[tags ? (size_t)(ff_names_find_key(&by->values, &tags->entries[j].key) -
-                                      by->values.entries)
-                           : j];
-            if (lists) {
-                list->first[list->count] = branch;
-            }
-            list->count++;
+        for (uint32_t j = 0; tags && j < tags->count; j++) {
+            const ff_name *tag = ff_names_find_key(&by->values, &tags->entries[j].key);
+            append(&left[tag - by->values.entries], branch);
+        }
+        for (uint32_t j = 0; !tags && j <= by->values.count; j++) {
+            append(&left[j], branch);
+        }
+        if (!is_required(branch, &by->key)) {
+            append(&left[by->values.count + 1], branch);
         }
     }
 }
@@ -157,12 +199,11 @@ const ff_discriminator *ff_find_discriminator(ff_compiler *c, const ff_step *ste
         object_branches += (step->branches[i]->accepts & FF_OBJECTS) != 0;
     }
     candidate best = object_branches >= 2 ? best_candidate(step, object_branches) : (candidate){0};
-    size_t entries = (best.tags + 1) * (best.untagged + 1);
-    /* It is only a shortcut, so it must not use up the budget. */
-    if (best.distinct < 2 || (int64_t)entries * 256 > c->chores) {
+    size_t entries = (best.tags + 1) * (best.untagged + 1) + step->count;
+    if (best.distinct < 2 ||
+        !ff_can_afford(c, entries * sizeof(ff_node *) + best.tags * 2 * sizeof(ff_name))) {
         return NULL;
     }
-    c->chores -= (int64_t)entries * 8;
     ff_discriminator *by = ff_needed(c, FF_NEW(c->arena, ff_discriminator));
     if (!by) {
         return NULL;
@@ -171,18 +212,18 @@ const ff_discriminator *ff_find_discriminator(ff_compiler *c, const ff_step *ste
     if (!list_tags(c, step, by, best.tags)) {
         return NULL;
     }
-    ff_branches *left = ff_needed(c, FF_NEW_ARRAY(c->arena, ff_branches, by->values.count + 1));
+    ff_branches *left = ff_needed(c, FF_NEW_ARRAY(c->arena, ff_branches, by->values.count + 2));
     const ff_node **room = ff_needed(c, FF_NEW_ARRAY(c->arena, const ff_node *, entries));
     if (!left || !room) {
         return NULL;
     }
-    distribute(step, by, left, false);
-    for (uint32_t i = 0; i <= by->values.count; i++) {
+    distribute(step, by, left);
+    for (uint32_t i = 0; i < by->values.count + 2; i++) {
         left[i].first = room;
         room += left[i].count;
         left[i].count = 0;
     }
-    distribute(step, by, left, true);
+    distribute(step, by, left);
     by->left = left;
     return by;
 }

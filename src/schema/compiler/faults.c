@@ -91,3 +91,14 @@ bool ff_do_chores(ff_compiler *c, size_t steps) {
     }
     return !c->halted;
 }
+
+bool ff_can_afford(ff_compiler *c, size_t bytes) {
+    const size_t allowance = (1U << 22) + c->schema->source_bytes;
+    bool is_wanted =
+        c->status == FORMFIT_VALID && c->mode != FF_COMPILE_SALVAGE && !c->is_in_unused;
+    if (!is_wanted || bytes > allowance - c->luxury_bytes) {
+        return false;
+    }
+    c->luxury_bytes += bytes;
+    return true;
+}

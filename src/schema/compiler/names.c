@@ -53,6 +53,8 @@ ff_name *ff_names_add(ff_compiler *c, ff_names *names, const ff_value *string) {
     }
     ff_name *name = &names->entries[names->count++];
     *name = (ff_name){.key = {string->text, string->length, tag}};
+    memcpy(name->head, string->text, FF_PADDING);
+    memcpy(name->tail, string->text + ff_tail_offset(string->length), FF_PADDING);
     slots[at] = names->count;
     return name;
 }

@@ -126,7 +126,7 @@ void ff_compile_object(ff_compiler *c, ff_subschema *s) {
     }
     compile_names(c, s, rules, s->present & dependent ? gather_dependencies(c, s, rules) : 0);
     rules->additional = ff_child(c, s, ff_value_of(s, FF_KEYWORD_ADDITIONAL_PROPERTIES));
-    rules->max_properties = FF_UNBOUNDED;
+    rules->max_properties = rules->enough_names = FF_UNBOUNDED;
     if (s->present & rare) {
         compile_patterns(c, s, rules);
         rules->property_names = ff_child(c, s, ff_value_of(s, FF_KEYWORD_PROPERTY_NAMES));

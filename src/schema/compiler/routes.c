@@ -1,0 +1,147 @@
+/* Chooses the quickest way to each node's verdict, for each kind of value. */
+#include "schema/compiler/compiler.h"
+
+enum {
+    /* Up to here it pays to learn now which declared names no pattern matches. */
+    MOST_PATTERNS = 128,
+    STEPS_PER_NAME = 64
+};
+
+static const ff_kinds families[FF_FAMILIES] = {FF_NULLS | FF_BOOLEANS | FF_NUMBERS, FF_STRINGS,
+                                               FF_ARRAYS, FF_OBJECTS};
+
+/* The one branch of a step that matters to `kinds`, if the step's verdict is then that branch's. */
+static const ff_node *deciding_branch(const ff_step *step, ff_kinds kinds) {
+    bool is_union = step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
+    if (!is_union && step->operation != FF_REF && step->operation != FF_ALL_OF) {
+        return NULL;
+    }
+    const ff_node *found = NULL;
+    for (uint32_t i = 0; i < step->count; i++) {
+        const ff_node *branch = step->branches[i];
+        if (kinds & (is_union ? branch->accepts : ~branch->passes)) {
+            if (found) {
+                return NULL;
+            }
+            found = branch;
+        }
+    }
+    return found;
+}
+
+static const ff_node *deciding_node(const ff_node *node, ff_kinds kinds) {
+    const ff_step *found = NULL;
+    for (const ff_step *step = node->steps; step; step = step->next) {
+        if (kinds & ~step->passes) {
+            if (found) {
+                return NULL;
+            }
+            found = step;
+        }
+    }
+    return found && !(node->checked & kinds) ? deciding_branch(found, kinds) : NULL;
+}
+
+static bool needs_care(const ff_node *branch, ff_kinds kinds) {
+    for (unsigned kind = 0; branch && kinds >> kind; kind++) {
+        if ((kinds >> kind & 1) && branch->methods[kind] == FF_WITH_CARE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool applies_care(const ff_node *node, ff_kinds kinds) {
+    bool found = node->needs_tracking;
+    for (const ff_step *step = node->steps; step && !found; step = step->next) {
+        found = step->operation == FF_DYNAMIC_REF ||
+                (step->operation == FF_DEPENDENT && (kinds & FF_OBJECTS));
+        for (uint32_t i = 0; i < step->count && !found; i++) {
+            found = needs_care(step->branches[i], kinds);
+        }
+    }
+    return found;
+}
+
+/* `kinds` are those of one family that the node neither passes nor rejects unseen. */
+static ff_route route_through_steps(ff_compiler *c, const ff_node *node, ff_kinds kinds) {
+    ff_kind kind = (ff_kind)__builtin_ctz(kinds);
+    const ff_node *decider = node->needs_tracking ? NULL : deciding_node(node, kinds);
+    if (decider && decider->shortcut && !(kinds & decider->passes)) {
+        return (ff_route){decider->methods[kind], decider->operands[ff_family_of(kind)]};
+    }
+    if (applies_care(node, kinds)) {
+        return (ff_route){FF_WITH_CARE, node};
+    }
+    const ff_object_rules *merged = kind == FF_OBJECT ? ff_merge_object_rules(c, node) : NULL;
+    return merged ? (ff_route){FF_BY_MEMBERS, merged} : (ff_route){FF_IN_FRAMES, node};
+}
+
+void ff_route_node(ff_compiler *c, ff_node *node) {
+    _Static_assert(FF_ACCEPT == 0 && FF_REJECT == 1, "the loop below stores bits");
+    for (unsigned kind = 0; kind <= FF_OBJECT; kind++) {
+        node->methods[kind] = !(node->accepts >> kind & 1);
+    }
+    for (ff_kinds open = node->accepts & ~node->passes; open;) {
+        ff_kind first = (ff_kind)__builtin_ctz(open);
+        ff_kinds kinds = open & families[ff_family_of(first)];
+        ff_route route =
+            kinds & node->stepped ? route_through_steps(c, node, kinds) : ff_own_route(node, first);
+        node->operands[ff_family_of(first)] = route.operand;
+        for (open &= ~kinds; kinds; kinds &= kinds - 1) {
+            node->methods[__builtin_ctz(kinds)] = route.method;
+        }
+    }
+}
+
+static ff_kinds passed_by(const ff_node *schema) {
+    return schema ? schema->passes : FF_ALL_KINDS;
+}
+
+static bool matches_no_pattern(ff_compiler *c, const ff_object_rules *rules, const ff_name *name,
+                               ff_matcher *matcher) {
+    int64_t steps = STEPS_PER_NAME;
+    for (uint32_t i = 0; i < rules->pattern_count; i++) {
+        ff_match match = ff_pattern_search(rules->patterns[i].pattern, ff_value_text(&name->key),
+                                           matcher, &steps);
+        if (match != FF_MISMATCH) {
+            ff_needed(c, match == FF_MATCH_NO_MEMORY ? NULL : c);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void finish_object_rules(ff_compiler *c, ff_object_rules *rules, ff_matcher *matcher) {
+    bool may_search = c->patterns.count <= MOST_PATTERNS && c->mode == FF_COMPILE_REACHED;
+    for (uint32_t i = 0; i < rules->names.count; i++) {
+        ff_name *name = &rules->names.entries[i];
+        name->matches_no_pattern = rules->pattern_count == 0 ||
+                                   (may_search && matches_no_pattern(c, rules, name, matcher));
+        name->passes = name->matches_no_pattern
+                           ? passed_by(name->schema ? name->schema : rules->additional)
+                           : 0;
+    }
+    rules->others_pass = passed_by(rules->additional);
+    for (uint32_t i = 0; i < rules->pattern_count; i++) {
+        rules->others_pass &= passed_by(rules->patterns[i].schema);
+    }
+    rules->enough_names = rules->others_pass == FF_ALL_KINDS ? rules->names.count : FF_UNBOUNDED;
+}
+
+void ff_finish_rules(ff_compiler *c) {
+    ff_matcher matcher = {.allocator = &c->context->allocator};
+    for (uint32_t i = c->analysed_count; i < c->node_count; i++) {
+        const ff_node *node = c->nodes[i];
+        if (node->object) {
+            finish_object_rules(c, (ff_object_rules *)node->object, &matcher);
+        }
+        if (node->array) {
+            ((ff_array_rules *)node->array)->rest_passes = passed_by(node->array->rest);
+        }
+    }
+    for (; c->merged; c->merged = c->merged->next) {
+        finish_object_rules(c, &c->merged->rules, &matcher);
+    }
+    ff_matcher_free(&matcher);
+}
