@@ -48,6 +48,15 @@ static size_t edit_distance(ff_text a, ff_text b, size_t most) {
     return above[b.length];
 }
 
+/* A bit for each character. Some share one. */
+static uint64_t characters_of(ff_text name) {
+    uint64_t set = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        set |= 1ULL << (name.data[i] & 63);
+    }
+    return set;
+}
+
 void ff_nearest_offer(ff_nearest *nearest, ff_text name) {
     if (name.length > LONGEST_NAME || nearest->wanted.length > LONGEST_NAME ||
         nearest->work > MOST_WORK) {
@@ -61,6 +70,13 @@ void ff_nearest_offer(ff_nearest *nearest, ff_text name) {
     size_t most = FF_MIN(longer / 3, 4);
     nearest->work += longer + 1;
     if (longer - FF_MIN(wanted.length, offered.length) > most) {
+        return;
+    }
+    /* Each character that only one of them has takes an edit, which rules out most names. */
+    uint64_t ours = characters_of(wanted);
+    uint64_t theirs = characters_of(offered);
+    if ((size_t)FF_MAX(__builtin_popcountll(ours & ~theirs), __builtin_popcountll(theirs & ~ours)) >
+        most) {
         return;
     }
     nearest->work += wanted.length * offered.length;
