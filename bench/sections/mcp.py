@@ -52,7 +52,9 @@ def search(name: str, found: int) -> Workload:
         "outputSchema": record({"posts": array(POST)}),
     }
     results = [{"posts": [post(rng) for _ in range(found)]} for _ in range(10)]
-    return script(f"{name}-results", [tool], [("search", {"query": "x"}, value) for value in results])
+    return script(
+        f"{name}-results", [tool], [("search", {"query": "x"}, value) for value in results]
+    )
 
 
 def measure(bench: Bench, workload: Workload) -> dict[str, partial[list[int]]]:

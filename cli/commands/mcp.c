@@ -58,7 +58,8 @@ static int open_guard(cli_call *call, connection *c) {
     int exit_status = cli_schema_open(call, &schema, NULL);
     formfit_guard_options options = {
         .listener = {send_bytes, c->events_path ? record_event : NULL, log_line, c},
-        .dialect = schema.options.dialect, .dialect_chosen = schema.options.dialect_chosen,
+        .dialect = schema.options.dialect,
+        .dialect_chosen = schema.options.dialect_chosen,
         .formats = schema.options.formats,
         .no_repair = cli_has(call, "no-repair"),
         .drop_nulls = cli_has(call, "drop-nulls"),
@@ -99,7 +100,7 @@ static int run(cli_call *call) {
     connection c = {
         .relay = {.context = call->context,
                   .list_seconds = cli_seconds(call, "list-timeout", 30),
-                  .grace_seconds = cli_seconds(call, "grace", 2)},
+                  .grace_seconds = cli_seconds(call, "grace", 3)},
         .events_path = cli_value(call, "events"),
         .events = -1,
         .line.allocator = &ff_system_allocator,
@@ -140,7 +141,7 @@ static const cli_option options[] = {
      .help = "How long a call may wait for the server to list its tools (default: 30)"},
     {"grace", CLI_SECONDS, "SECONDS",
      .help =
-         "How long a server gets to stop, before SIGTERM and again before SIGKILL (default: 2)"},
+         "How long a server gets to stop, before SIGTERM and again before SIGKILL (default: 3)"},
     {0},
 };
 

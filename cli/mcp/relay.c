@@ -108,7 +108,8 @@ static void pass_on_ends(loop *l, formfit_guard_state state) {
 static bool should_stop(const loop *l, formfit_guard_state state) {
     const mcp_relay *relay = l->relay;
     const mcp_outlet *to_client = &relay->outlets[FORMFIT_CLIENT];
-    bool busy = state.unanswered > 0 || state.wait || mcp_backlog(to_client) > 0;
+    bool busy = state.unanswered > 0 || state.wait || mcp_backlog(to_client) > 0 ||
+                mcp_backlog(&relay->outlets[FORMFIT_SERVER]) > 0;
     return relay->server.told_to_stop ||
            (l->inlets[FORMFIT_CLIENT] < 0 && (to_client->descriptor < 0 || !busy));
 }

@@ -71,7 +71,7 @@ typedef struct formfit_guard_state {
      * each wait. Call formfit_guard_give_up() if one lasts too long. */
     uint64_t wait;
     size_t held_bytes; /* Of the client's messages, which go on in order once the wait is over */
-    size_t unanswered; /* Requests that the server has yet to answer, subscriptions aside */
+    size_t unanswered; /* Requests to which the server owes an answer */
 } formfit_guard_state;
 
 FORMFIT_API formfit_guard_state formfit_guard_status(const formfit_guard *guard);

@@ -132,8 +132,7 @@ static ff_decision decision_on(const formfit_guard *guard, const call *c, const 
 
 static ff_fate forward(formfit_guard *guard, const call *c) {
     if (c->tool && c->tool->output) {
-        ff_await(guard, c->id, FF_AWAITS_RESULT,
-                 c->tool);
+        ff_await(guard, c->id, FF_AWAITS_RESULT, c->tool);
     } else {
         ff_await(guard, c->id, FF_AWAITS_NOTHING_TO_CHECK, NULL);
     }

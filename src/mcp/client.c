@@ -12,8 +12,9 @@ static ff_fate refuse_message(formfit_guard *guard, const ff_value *message, int
     const ff_value *id = ff_get(message, "id");
     ff_text json = id ? FF_TEXT("null") : FF_NO_TEXT;
     ff_guard_begin(guard);
-    return ff_refuse(guard, FORMFIT_CLIENT, ff_is(id, FF_STRINGS | FF_NUMBERS) ? ff_spelling(guard, id) : json, code,
-                  ff_fail(guard->context, FORMFIT_MALFORMED, "%s", cause));
+    return ff_refuse(guard, FORMFIT_CLIENT,
+                     ff_is(id, FF_STRINGS | FF_NUMBERS) ? ff_spelling(guard, id) : json, code,
+                     ff_fail(guard->context, FORMFIT_MALFORMED, "%s", cause));
 }
 
 static bool is_call(const ff_value *message) {
@@ -52,8 +53,9 @@ static ff_fate handle_request(formfit_guard *guard, const ff_value *request, ff_
     ff_tool *tool = NULL;
     if (ff_text_is(method, "tools/list")) {
         awaited = ff_get(params, "cursor") ? FF_AWAITS_LATER_PAGE : FF_AWAITS_FIRST_PAGE;
-    } else if (ff_text_is(method, "subscriptions/listen")) {
-        awaited = FF_AWAITS_SUBSCRIPTION_END;
+    } else if (ff_text_is(method, "subscriptions/listen") ||
+               ff_text_is(method, "server/discover")) {
+        awaited = FF_AWAITS_PERHAPS_NOTHING;
     } else if (ff_text_is(method, "notifications/cancelled")) {
         ff_cancel(guard, ff_get(params, "requestId"));
     } else if (ff_text_starts(method, "tasks/")) {
@@ -98,7 +100,8 @@ static void handle_malformed(formfit_guard *guard, ff_text line) {
         ff_skim skim = {0};
         ff_skim_feed(&skim, line);
         ff_guard_begin(guard);
-        ff_refuse_unread(guard, FORMFIT_CLIENT, &skim, ff_report_syntax(guard->context, &guard->document, line));
+        ff_refuse_unread(guard, FORMFIT_CLIENT, &skim,
+                         ff_report_syntax(guard->context, &guard->document, line));
     }
     if (!may_be_call || guard->options.warn) {
         ff_guard_send(guard, FORMFIT_SERVER, line);
@@ -111,7 +114,8 @@ static const ff_value *call_to_list_for(formfit_guard *guard) {
     const ff_value *end = ff_after(root);
     for (const ff_value *message = root + ff_is(root, FF_ARRAYS); message < end;
          message = ff_after(message)) {
-        if (is_call(message) && ff_call_needs_listing(guard, message)) {
+        if (is_call(message) && !ff_has_two_readings(ff_get(message, "params"), call_names) &&
+            ff_call_needs_listing(guard, message)) {
             return message;
         }
     }

@@ -225,6 +225,6 @@ formfit_guard_state formfit_guard_status(const formfit_guard *guard) {
     return (formfit_guard_state){
         .wait = guard->listing.active ? guard->listing.number : 0,
         .held_bytes = guard->held.length,
-        .unanswered = guard->server_ended ? 0 : guard->pending.count - guard->subscriptions,
+        .unanswered = guard->server_ended ? 0 : guard->pending.count - guard->open_ended,
     };
 }

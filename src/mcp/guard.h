@@ -33,7 +33,7 @@ typedef struct ff_listed {
 
 typedef enum ff_awaited {
     FF_AWAITS_NOTHING_TO_CHECK,
-    FF_AWAITS_SUBSCRIPTION_END,
+    FF_AWAITS_PERHAPS_NOTHING, /* A subscription, or a probe that old servers ignore */
     FF_AWAITS_FIRST_PAGE,
     FF_AWAITS_LATER_PAGE,
     FF_AWAITS_RESULT,
@@ -88,7 +88,7 @@ struct formfit_guard {
 
     ff_table pending;
     ff_table cancelled; /* A reply may still come, or never. */
-    size_t subscriptions;
+    size_t open_ended;  /* Those of `pending` that await perhaps nothing */
     ff_table tasks;
     ff_table refused_tasks;
     uint64_t refusals;

@@ -33,7 +33,7 @@ static bool take(formfit_guard *guard, ff_text key, ff_pending *request) {
     if (!take_from(&guard->pending, key, request)) {
         return take_from(&guard->cancelled, key, request);
     }
-    guard->subscriptions -= request->awaited == FF_AWAITS_SUBSCRIPTION_END;
+    guard->open_ended -= request->awaited == FF_AWAITS_PERHAPS_NOTHING;
     return true;
 }
 
@@ -46,7 +46,7 @@ void ff_await(formfit_guard *guard, const ff_value *id, ff_awaited awaited, ff_t
     take(guard, key, &earlier);
     add(guard, &guard->pending, key,
         (ff_pending){.awaited = awaited, .tool = tool, .epoch = guard->epoch});
-    guard->subscriptions += awaited == FF_AWAITS_SUBSCRIPTION_END;
+    guard->open_ended += awaited == FF_AWAITS_PERHAPS_NOTHING;
     ff_tool_drop(earlier.tool);
 }
 

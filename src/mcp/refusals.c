@@ -19,7 +19,7 @@ void ff_refuse_unread(formfit_guard *guard, formfit_side from, const ff_skim *sk
                       formfit_status status) {
     ff_text id;
     ff_skimmed_id(guard, skim, &id);
-    formfit_side to = id.data && !skim->has_method ? ff_opposite(from) : from;
+    formfit_side to = id.data && skim->is_reply ? ff_opposite(from) : from;
     bool malformed = status == FORMFIT_MALFORMED;
     ff_buffer_clear(&guard->answers);
     ff_refuse(guard, from, !id.data && malformed ? FF_TEXT("null") : id,

@@ -110,7 +110,7 @@ static bool handle_unread(formfit_guard *guard, const ff_skim *skim, formfit_sta
                           bool lost) {
     ff_text json;
     const ff_value *id = ff_skimmed_id(guard, skim, &json);
-    if (!id || skim->has_method) {
+    if (!id || !skim->is_reply) {
         if (lost) {
             ff_refuse_unread(guard, FORMFIT_SERVER, skim, status);
         }

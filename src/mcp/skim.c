@@ -5,7 +5,7 @@
 static void end_key(ff_skim *skim) {
     ff_text key = {skim->piece, skim->piece_length};
     skim->in_id = ff_text_is(key, "\"id\"");
-    skim->has_method |= ff_text_is(key, "\"method\"");
+    skim->is_reply |= ff_text_is(key, "\"result\"") || ff_text_is(key, "\"error\"");
     skim->piece_length = 0;
 }
 
@@ -47,15 +47,26 @@ void ff_skim_feed(ff_skim *skim, ff_text bytes) {
     }
 }
 
+/* The length of the byte or the escape that `text` starts with. 0 for a backslash that a parser
+ * might pass over. */
+static size_t read_leniently(ff_text text, uint32_t *c) {
+    *c = (unsigned char)text.data[0];
+    /* JSON5 has this escape. */
+    if (ff_text_starts(text, "\\x") && text.length >= 4) {
+        int high = ff_hex_digit(text.data[2]);
+        int low = ff_hex_digit(text.data[3]);
+        *c = (uint32_t)(high * 16 + low);
+        return high >= 0 && low >= 0 ? 4 : 0;
+    }
+    return *c == '\\' ? ff_read_escape(text, c) : 1;
+}
+
 bool ff_mentions_call(ff_text text) {
     static const char name[] = "tools/call";
     size_t matched = 0;
     for (size_t at = 0, length; at < text.length && name[matched]; at += FF_MAX(length, 1)) {
-        uint32_t c = (unsigned char)text.data[at];
-        length = c == '\\' ? ff_read_escape(ff_text_from(text, at), &c) : 1;
-        if (length == 0 && ff_text_starts(ff_text_from(text, at), "\\x")) {
-            return true; /* JSON5 spells any letter so. */
-        }
+        uint32_t c;
+        length = read_leniently(ff_text_from(text, at), &c);
         /* UTF-16 puts NUL between letters, and a decoder may drop bytes that are not UTF-8. */
         if (length > 0 && c != 0 && c < 0x80) {
             matched = c == (uint32_t)name[matched] ? matched + 1 : c == (uint32_t)name[0];

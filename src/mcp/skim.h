@@ -10,7 +10,7 @@ enum {
 
 /* Start one zeroed. It needs no more memory however long the message is. */
 typedef struct ff_skim {
-    bool has_method;
+    bool is_reply;
     char id[FF_SKIM_ROOM]; /* The source of the outermost object's "id" */
     size_t id_length;
     char piece[FF_SKIM_ROOM]; /* The key or the value under way in that object */

@@ -36,7 +36,8 @@ static size_t size_of(const ff_tool *tool) {
 
 /* With no resources and no loader, a reference can reach nothing outside its schema. */
 static formfit_schema_options schema_options(const formfit_guard *guard) {
-    return (formfit_schema_options){.dialect = guard->options.dialect, .dialect_chosen = guard->options.dialect_chosen,
+    return (formfit_schema_options){.dialect = guard->options.dialect,
+                                    .dialect_chosen = guard->options.dialect_chosen,
                                     .formats = guard->options.formats};
 }
 
