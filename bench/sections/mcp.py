@@ -1,6 +1,7 @@
 """What `formfit mcp` adds to a tool call, beside a relay that only copies bytes."""
 
 import json
+import os
 import random
 from collections.abc import Iterator
 from functools import partial
@@ -66,15 +67,17 @@ def measure(bench: Bench, workload: Workload) -> dict[str, partial[list[int]]]:
         OURS: [bench.program("formfit"), "mcp", "--"],
     }
 
+    # Waking another core takes longer than a call, and happens at the scheduler's whim.
+    one_core = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+
     def figures(way: Command, calls: int) -> list[int]:
-        printed = call(runner, "call", path, str(calls), *way, runner, "serve", path)
+        printed = call(*one_core, runner, "call", path, str(calls), *way, runner, "serve", path)
         return list(map(int, printed.split()))
 
     return {name: partial(figures, way) for name, way in ways.items()}
 
 
 def added_time(bench: Bench, workload: Workload, calls: int) -> dict[str, float]:
-    """The median round, since the scheduler now and then puts all the processes on one core."""
     ways = measure(bench, workload)
     rounds = [{name: way(calls)[0] for name, way in ways.items()} for _ in range(bench.rounds)]
     times = {name: median(figures[name] for figures in rounds) / 1e3 for name in ways}
@@ -87,7 +90,8 @@ def run(bench: Bench) -> Iterator[Table]:
     added = Table("MCP, time added to a call", "µs", [Target(1 / 1.5, RELAY)])
     added.notes.append(
         "Each figure is the median call, less that of a direct connection. The guard checks both "
-        "the arguments and the result. The relay has a blocking loop for each direction."
+        "the arguments and the result. The relay has a blocking loop for each direction. "
+        "All the processes share one core."
     )
     large = Table("MCP, time added to a call with a large result", "µs", [Target(1 / 1.5, RELAY)])
     large.notes.append("The guard must read a whole result before it can pass any of it on.")
