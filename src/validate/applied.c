@@ -273,3 +273,8 @@ bool ff_applied_next(ff_applied *list, formfit_context *context, ff_evaluator *e
     bool has_ended = list->stage == STEPS && !list->step && !list->node->needs_tracking;
     return !has_ended && take_any_turn(list, context, evaluator, next);
 }
+
+void ff_applied_skip_children(ff_applied *list) {
+    list->child = ff_after(list->value);
+    list->turn = 0;
+}

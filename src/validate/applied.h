@@ -57,4 +57,7 @@ void ff_applied_start(ff_applied *list, ff_evaluator *evaluator, const ff_node *
 bool ff_applied_next(ff_applied *list, formfit_context *context, ff_evaluator *evaluator,
                      ff_application *next);
 
+/* Leaves out the other members or items, after one has been listed. */
+void ff_applied_skip_children(ff_applied *list);
+
 #endif

@@ -8,7 +8,9 @@ enum {
     /* How far a survey looks. These bound its recursion and its work. */
     MOST_NESTING = 12,
     MOST_LEVELS = 2,
-    MOST_NODES = 256,
+    LEAST_EFFORT = 64, /* For one branch: nodes, members and items looked at */
+    MOST_EFFORT = 2048,
+    SHARED_EFFORT = 1 << 17, /* For all the branches of a wide union */
     MOST_CHILDREN = 256,
     MOST_TAGS = 64,
     MOST_GUESSES = 4, /* At misspelt names in one object */
@@ -37,13 +39,19 @@ typedef struct survey {
 typedef struct surveyor {
     formfit_context *context;
     ff_evaluator *evaluator;
-    size_t nodes_left;
+    size_t effort;
+    size_t effort_limit;
     unsigned nesting;
     unsigned level;
 } surveyor;
 
 static void survey_node(surveyor *s, survey *found, const ff_node *node, const ff_value *value,
                         const ff_scope *scope);
+
+static bool go_on(surveyor *s, size_t effort) {
+    s->effort += effort;
+    return ff_evaluator_spend(s->evaluator, 2 * effort) && s->effort <= s->effort_limit;
+}
 
 static void count_fault(void *user, const ff_fault *fault) {
     survey *found = user;
@@ -133,7 +141,7 @@ static void survey_union(surveyor *s, survey *found, const ff_step *step, const 
                          const ff_scope *scope) {
     survey best = {.likeness = CONTRADICTION, .faults = 1};
     bool is_first = true;
-    for (uint32_t i = 0; i < step->count && s->nodes_left > 0; i++) {
+    for (uint32_t i = 0; i < step->count && go_on(s, 1); i++) {
         if (ff_is(value, step->branches[i]->accepts)) {
             survey next = {0};
             survey_node(s, &next, step->branches[i], value, scope);
@@ -157,7 +165,7 @@ static int64_t likeness_of_spelling(surveyor *s, const ff_names *names, const ff
             ff_nearest_offer(&nearest, ff_value_text(&names->entries[i].key));
         }
     }
-    ff_evaluator_spend(s->evaluator, nearest.work / 2);
+    go_on(s, nearest.work / 256);
     return nearest.best.data && nearest.distance < CHILD_PASSES - 1
                ? CHILD_PASSES - 1 - (int64_t)nearest.distance
                : 0;
@@ -185,10 +193,9 @@ static void survey_node(surveyor *s, survey *found, const ff_node *node, const f
         count_contradiction(found);
         return;
     }
-    if (s->nesting == MOST_NESTING || s->nodes_left == 0 || !ff_evaluator_spend(s->evaluator, 4)) {
+    if (s->nesting == MOST_NESTING || !go_on(s, 2)) {
         return;
     }
-    s->nodes_left--;
     s->nesting++;
     ff_applied list;
     ff_applied_start(&list, s->evaluator, node->shortcut, value, scope, FF_LIST_DEMANDED);
@@ -198,11 +205,11 @@ static void survey_node(surveyor *s, survey *found, const ff_node *node, const f
         survey_names(s, found, list.node->object, value, found->faults > earlier_faults);
     }
     ff_application next;
-    while (ff_applied_next(&list, s->context, s->evaluator, &next) &&
-           ff_evaluator_spend(s->evaluator, 1)) {
+    while (ff_applied_next(&list, s->context, s->evaluator, &next) && go_on(s, 1)) {
         if (next.position != FF_NO_INDEX) {
-            if (next.position < MOST_CHILDREN) {
-                survey_child(s, found, &next, list.scope);
+            survey_child(s, found, &next, list.scope);
+            if (next.position >= MOST_CHILDREN) {
+                ff_applied_skip_children(&list);
             }
         } else if (next.node) {
             survey_node(s, found, next.node, value, list.scope);
@@ -218,7 +225,7 @@ static void survey_node(surveyor *s, survey *found, const ff_node *node, const f
 }
 
 /* Whether every branch that takes `object` lists values for `key`, and not all the same ones. */
-static bool is_tag(const ff_step *step, const ff_value *object, const ff_value *key) {
+static bool is_tag(surveyor *s, const ff_step *step, const ff_value *object, const ff_value *key) {
     const ff_choices *first = NULL;
     bool differs = false;
     ff_leaves leaves;
@@ -228,7 +235,7 @@ static bool is_tag(const ff_step *step, const ff_value *object, const ff_value *
         ff_outline_of(&outline, leaf);
         const ff_node *property = ff_outline_property(&outline, key);
         const ff_choices *choices = property ? ff_choices_of(property) : NULL;
-        if (!choices || choices->count == 0) {
+        if (!choices || choices->count == 0 || !go_on(s, outline.count)) {
             return false;
         }
         first = first ? first : choices;
@@ -238,10 +245,10 @@ static bool is_tag(const ff_step *step, const ff_value *object, const ff_value *
     return differs;
 }
 
-static const ff_value *find_unknown_tag(const ff_step *step, const ff_value *object,
+static const ff_value *find_unknown_tag(surveyor *s, const ff_step *step, const ff_value *object,
                                         uint64_t refused_by_all) {
     for (const ff_value *key = object + 1; refused_by_all; key = ff_after(key + 1)) {
-        if (refused_by_all & 1 && is_tag(step, object, key)) {
+        if (refused_by_all & 1 && is_tag(s, step, object, key)) {
             return key;
         }
         refused_by_all >>= 1;
@@ -249,7 +256,7 @@ static const ff_value *find_unknown_tag(const ff_step *step, const ff_value *obj
     return NULL;
 }
 
-static const ff_value *find_missing_tag(const ff_step *step, const ff_value *object,
+static const ff_value *find_missing_tag(surveyor *s, const ff_step *step, const ff_value *object,
                                         const ff_node *likeliest) {
     ff_outline outline;
     ff_outline_of(&outline, likeliest);
@@ -257,8 +264,9 @@ static const ff_value *find_missing_tag(const ff_step *step, const ff_value *obj
         const ff_object_rules *rules = outline.parts[part]->object;
         for (uint32_t i = 0; rules && i < FF_MIN(rules->names.count, MOST_TAGS); i++) {
             const ff_name *name = &rules->names.entries[i];
-            if (name->required && is_tag(step, object, &name->key) &&
-                !ff_member(object, ff_value_text(&name->key))) {
+            if (name->required && go_on(s, (size_t)(ff_after(object) - object) / 64) &&
+                !ff_member(object, ff_value_text(&name->key)) &&
+                is_tag(s, step, object, &name->key)) {
                 return &name->key;
             }
         }
@@ -292,8 +300,8 @@ static void list_alternatives(ff_meant *meant, const candidate *candidates, size
     }
 }
 
-static void choose(ff_meant *meant, const candidate *candidates, size_t count, const ff_step *step,
-                   const ff_value *value) {
+static void choose(surveyor *s, ff_meant *meant, const candidate *candidates, size_t count,
+                   const ff_step *step, const ff_value *value) {
     uint64_t accepted = 0;
     uint64_t refused = 0;
     uint64_t refused_by_all = UINT64_MAX;
@@ -313,9 +321,9 @@ static void choose(ff_meant *meant, const candidate *candidates, size_t count, c
     meant->branch = best->branch;
     meant->evidence = tags ? FF_BY_TAG : FF_BY_LIKENESS;
     if (!tags && ff_is(value, FF_OBJECTS)) {
-        meant->tag = find_unknown_tag(step, value, refused_by_all);
+        meant->tag = find_unknown_tag(s, step, value, refused_by_all);
         if (!meant->tag && is_tied) {
-            meant->tag = find_missing_tag(step, value, best->node);
+            meant->tag = find_missing_tag(s, step, value, best->node);
             meant->evidence = meant->tag ? FF_MISSING_TAG : meant->evidence;
         } else if (meant->tag) {
             meant->evidence = FF_UNKNOWN_TAG;
@@ -327,11 +335,10 @@ static void choose(ff_meant *meant, const candidate *candidates, size_t count, c
     }
 }
 
-void ff_meant_branch(ff_meant *meant, formfit_context *context, ff_evaluator *evaluator,
-                     const ff_step *step, const ff_value *value, const ff_scope *scope) {
+void ff_branch_by_type(ff_meant *meant, const ff_step *step, const ff_value *value) {
     meant->branch = 0;
     meant->tag = NULL;
-    meant->alternative_count = meant->tied_count = 0;
+    meant->alternative_count = meant->tied_count = meant->effort = 0;
     size_t count = 0;
     for (uint32_t i = step->count; i-- > 0;) {
         if (ff_is(value, step->branches[i]->accepts)) {
@@ -339,27 +346,35 @@ void ff_meant_branch(ff_meant *meant, formfit_context *context, ff_evaluator *ev
             count++;
         }
     }
-    meant->evidence = count == 0 ? FF_NO_BRANCH : FF_BY_TYPE;
-    if (count < 2) {
+    meant->evidence = count == 0 ? FF_NO_BRANCH : count == 1 ? FF_BY_TYPE : FF_TIED;
+}
+
+void ff_meant_branch(ff_meant *meant, formfit_context *context, ff_evaluator *evaluator,
+                     const ff_step *step, const ff_value *value, const ff_scope *scope) {
+    ff_branch_by_type(meant, step, value);
+    if (meant->evidence != FF_TIED) {
         return;
     }
-    meant->evidence = FF_TIED;
+    surveyor s = {.context = context, .evaluator = evaluator};
+    size_t share = FF_MAX(LEAST_EFFORT, FF_MIN(SHARED_EFFORT / step->count, MOST_EFFORT));
     candidate *candidates = NULL;
     size_t capacity = 0;
     ff_leaves leaves;
     ff_leaves_start(&leaves, step, value);
-    count = 0;
+    size_t count = 0;
     for (const ff_node *leaf; (leaf = ff_leaves_next(&leaves)); count++) {
         if (!FF_RESERVE(&context->allocator, candidates, capacity, count + 1)) {
             context->out_of_memory = true;
             break;
         }
-        surveyor s = {.context = context, .evaluator = evaluator, .nodes_left = MOST_NODES};
+        s.effort_limit = s.effort + share;
         candidates[count] = (candidate){.branch = leaves.branch, .node = leaf};
         survey_node(&s, &candidates[count].found, leaf, value, scope);
     }
-    if (count > 0 && ff_evaluator_spend(evaluator, leaves.seen)) {
-        choose(meant, candidates, count, step, value);
+    s.effort_limit = s.effort + SHARED_EFFORT + 8 * leaves.seen;
+    if (count > 0 && go_on(&s, leaves.seen)) {
+        choose(&s, meant, candidates, count, step, value);
     }
+    meant->effort = s.effort;
     ff_release(&context->allocator, candidates);
 }

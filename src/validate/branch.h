@@ -28,7 +28,11 @@ typedef struct ff_meant {
     ff_fault alternatives[FF_MOST_TIED];
     size_t alternative_count;
     size_t tied_count; /* With those that found no room there */
+    size_t effort;     /* Roughly, the subschemas that were tried */
 } ff_meant;
+
+/* The cheap part of the choice: FF_NO_BRANCH, FF_BY_TYPE or FF_TIED. */
+void ff_branch_by_type(ff_meant *meant, const ff_step *step, const ff_value *value);
 
 /* `step` is an `anyOf` or a `oneOf`, and `scope` the one in which its branches are applied. The
  * work comes from the evaluator's budget; when that runs out the answer is a worse guess. */

@@ -6,8 +6,9 @@
 enum {
     /* Locations can be as long as the input, so the text of all errors is bounded too. */
     BYTES_PER_ERROR = 1 << 16,
-    RECENT_ERRORS = 16,  /* Searched for a repeat */
-    CONDITION_FRAMES = 6 /* Searched for the condition behind an error */
+    BRANCH_EFFORT = 1 << 19, /* For the choices of one report, and more for a large value */
+    RECENT_ERRORS = 16,      /* Searched for a repeat */
+    CONDITION_FRAMES = 6     /* Searched for the condition behind an error */
 };
 
 typedef struct reporter {
@@ -19,6 +20,7 @@ typedef struct reporter {
     ff_phrasing phrasing;
     size_t first_error;
     uint64_t bytes_left;
+    uint64_t effort_left;
     bool is_stopped;
 } reporter;
 
@@ -58,7 +60,7 @@ static void add_located(reporter *r, ff_keyword keyword, const ff_value *culprit
     formfit_error error = {
         .instance_location = ff_buffer_text(&r->trail->instance_location),
         .keyword_location = ff_buffer_text(&r->trail->keyword_location),
-        .keyword = keyword == FF_KEYWORD_UNKNOWN ? "false" : ff_keywords[keyword].name,
+        .keyword = keyword == FF_KEYWORD_UNKNOWN ? NULL : ff_keywords[keyword].name,
         .message = ff_buffer_text(&context->buffer),
         .offset = r->document ? ff_offset_of(r->document, culprit) : FORMFIT_NO_OFFSET,
     };
@@ -122,6 +124,21 @@ static void enter(reporter *r, const ff_application *via, bool known_to_fail) {
     }
 }
 
+/* Choosing must not use up the budget before the cause is found. False if the report ends here. */
+static bool choose_branch(reporter *r, ff_meant *meant, const ff_application *via) {
+    if (r->effort_left > 0) {
+        ff_meant_branch(meant, r->context, r->evaluator, via->step, via->value,
+                        ff_trail_top(r->trail)->list.scope);
+        r->effort_left -= FF_MIN(meant->effort, r->effort_left);
+        return true;
+    }
+    ff_branch_by_type(meant, via->step, via->value);
+    if (meant->evidence == FF_TIED && r->context->result.error_count > r->first_error) {
+        r->is_stopped = r->context->result.more_errors = true;
+    }
+    return !r->is_stopped;
+}
+
 static void explain_union(reporter *r, ff_application *via) {
     ff_frame *frame = ff_trail_top(r->trail);
     const ff_step *step = via->step;
@@ -145,11 +162,10 @@ static void explain_union(reporter *r, ff_application *via) {
         return;
     }
     ff_meant meant;
-    ff_meant_branch(&meant, r->context, r->evaluator, step, via->value, frame->list.scope);
-    if (step->count == 0) {
-        ff_word_mismatch(&r->phrasing, frame);
-        add(r, via->keyword);
-    } else if (!ff_word_union(&r->phrasing, frame, step, &meant)) {
+    if (!choose_branch(r, &meant, via)) {
+        return;
+    }
+    if (!ff_word_union(&r->phrasing, frame, step, &meant)) {
         via->index = meant.branch;
         via->node = step->branches[meant.branch];
         enter(r, via, true);
@@ -231,6 +247,7 @@ static void report(reporter *r, const formfit_schema *schema, const ff_node *nod
     r->phrasing = ff_phrasing_start(context);
     r->first_error = context->result.error_count;
     r->bytes_left = (uint64_t)BYTES_PER_ERROR * context->limits.errors;
+    r->effort_left = (BRANCH_EFFORT + 16 * (uint64_t)value->length) * context->limits.work;
     ff_buffer_clear(&context->buffer);
     ff_application next = ff_root_application(node, value);
     enter(r, &next, true);

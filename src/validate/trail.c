@@ -98,7 +98,7 @@ bool ff_trail_is_new(ff_trail *trail, const ff_application *via) {
 
 ff_frame *ff_trail_push(ff_trail *trail, const ff_application *via) {
     formfit_context *context = trail->context;
-    if (trail->depth == MOST_FRAMES ||
+    if (trail->depth == (uint64_t)MOST_FRAMES * context->limits.work ||
         (trail->depth > 0 && !ff_evaluator_spend(trail->evaluator, STEPS_PER_FRAME))) {
         return NULL;
     }

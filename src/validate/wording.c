@@ -339,8 +339,8 @@ static void put_allowed_names(ff_phrasing *p, const ff_frame *object, const ff_v
                                       (size_t)(ff_after(object->via.value) - object->via.value))) {
             return;
         }
-        for (const ff_name *name = rules->names.entries;
-             name < rules->names.entries + rules->names.count; name++) {
+        for (uint32_t i = 0; i < rules->names.count; i++) {
+            const ff_name *name = &rules->names.entries[i];
             if (!name->schema || name->schema->accepts == 0) {
                 continue;
             }

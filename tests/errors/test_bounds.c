@@ -89,6 +89,14 @@ static void doubling_references_give_one_error(void **state) {
     }
 }
 
+static void very_wide_unions_leave_enough_work_to_find_the_cause(void **state) {
+    job j = new_job(*state);
+    put_chain(&j.schema, "anyOf", 40, 100, "{`type`:`object`,`properties`:{`a`:{`$ref`:`#`}}}");
+    put_nested(&j.instance, 5, "1");
+    run(&j, FORMFIT_INVALID);
+    assert_feedback(*state, "/a/a/a/a/a: must be an object, got the number 1");
+}
+
 static void unions_that_double_at_each_level_lead_to_the_deepest_error(void **state) {
     job j = new_job(*state);
     put_repeated(&j.schema,
@@ -190,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(the_deepest_error_is_found_through_twenty_mixins_a_level),
         WITH_CONTEXT(doubling_references_give_one_error),
+        WITH_CONTEXT(very_wide_unions_leave_enough_work_to_find_the_cause),
         WITH_CONTEXT(unions_that_double_at_each_level_lead_to_the_deepest_error),
         WITH_CONTEXT(annotations_of_doubling_references_are_listed_once),
         WITH_CONTEXT(errors_past_the_limit_are_left_out_and_flagged),

@@ -1,25 +1,45 @@
 /* Says whether a schema is usable, and warns of slips in it. */
 #include "schema/compile.h"
 #include "validate/check/checker.h"
+
+enum {
+    RECENT_NOTES = 100,
+    BASE_LOOKUPS = 1 << 22
+};
 #include "json/pointer.h"
+
+/* A subschema is looked at again within each composition that holds it. */
+static bool is_repeat(const formfit_context *context, const formfit_note *note) {
+    size_t count = context->result.note_count;
+    for (size_t i = count - FF_MIN(count, RECENT_NOTES); i < count; i++) {
+        if (context->notes[i].offset == note->offset &&
+            strcmp(context->notes[i].kind, note->kind) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 void ff_warn(ff_checker *checker, const char *kind, const ff_value *culprit) {
     formfit_context *context = checker->phrasing.context;
-    if (checker->warnings_left == 0) {
+    formfit_note note = {
+        .kind = kind,
+        .offset = checker->document_offset + (size_t)(culprit->text - checker->document->text) -
+                  (ff_kind_of(culprit) == FF_STRING),
+    };
+    if (checker->warnings_left == 0 || is_repeat(context, &note)) {
         ff_buffer_clear(&context->buffer);
         return;
     }
-    formfit_note note = {.kind = kind, .offset = FORMFIT_NO_OFFSET};
     ff_buffer location = {.allocator = &context->allocator};
     if (--checker->warnings_left == 0) {
         note.kind = "more_warnings";
+        note.offset = FORMFIT_NO_OFFSET;
         note.message = FF_TEXT("further warnings are left out");
     } else {
         ff_put_pointer_to(&location, checker->document, culprit);
         note.keyword_location = ff_buffer_text(&location);
         note.message = ff_buffer_text(&context->buffer);
-        note.offset = checker->document_offset + (size_t)(culprit->text - checker->document->text) -
-                      (ff_kind_of(culprit) == FF_STRING);
         context->out_of_memory |= !note.keyword_location.data || !note.message.data;
     }
     ff_add_note(context, note);
@@ -27,16 +47,12 @@ void ff_warn(ff_checker *checker, const char *kind, const ff_value *culprit) {
     ff_buffer_clear(&context->buffer);
 }
 
-static int compare_notes(const formfit_note *a, const formfit_note *b) {
-    return (a->offset > b->offset) - (a->offset < b->offset);
-}
-
-/* Into the order of the text. They are few, and nearly in order already. */
+/* Into the order of the text. They are few, and qsort() may allocate behind the caller's back. */
 static void sort_notes(formfit_note *notes, size_t count) {
     for (size_t i = 1; i < count; i++) {
         formfit_note note = notes[i];
         size_t at = i;
-        for (; at > 0 && compare_notes(&notes[at - 1], &note) > 0; at--) {
+        for (; at > 0 && notes[at - 1].offset > note.offset; at--) {
             notes[at] = notes[at - 1];
         }
         notes[at] = note;
@@ -52,6 +68,7 @@ static void add_warnings(formfit_context *context, const formfit_schema *schema,
         .document = schema->root->resource->document,
         /* Only a schema that is an object gets warnings. */
         .document_offset = ff_text_find(text, FF_TEXT("{")),
+        .lookups_left = BASE_LOOKUPS + (int64_t)text.length,
         .warnings_left = context->limits.errors + 1,
     };
     const ff_node *const *nodes = ff_compiled_nodes(context);

@@ -12,6 +12,7 @@ typedef struct ff_checker {
     const ff_value *document;
     size_t document_offset; /* Where its first value starts in the text */
     size_t warnings_left;
+    int64_t lookups_left; /* Of required names, which many compositions may share */
 } ff_checker;
 
 /* Adds the message in the phrasing's buffer as a note on `culprit`, a key or a value. */

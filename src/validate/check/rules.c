@@ -133,7 +133,8 @@ static void check_required(ff_checker *checker, const ff_node *node) {
             continue;
         }
         FF_EACH_ITEM(name, names) {
-            if (!ff_spend_on_hints(&checker->phrasing, whole.possible.count)) {
+            checker->lookups_left -= (int64_t)whole.possible.count + name->length / 64;
+            if (checker->lookups_left < 0) {
                 return;
             }
             if (ff_is(name, FF_STRINGS)) {
