@@ -349,10 +349,37 @@ void ff_branch_by_type(ff_meant *meant, const ff_step *step, const ff_value *val
     meant->evidence = count == 0 ? FF_NO_BRANCH : count == 1 ? FF_BY_TYPE : FF_TIED;
 }
 
+/* The compiler's table settles most tagged unions without a survey. */
+static bool choose_by_table(ff_meant *meant, const ff_step *step, const ff_value *value) {
+    const ff_discriminator *table = step->discriminator;
+    const ff_value *tag = table ? ff_member(value, ff_value_text(&table->key)) : NULL;
+    const ff_name *name = ff_is(tag, FF_STRINGS) ? ff_names_find_string(&table->values, tag) : NULL;
+    if (!name) {
+        return false;
+    }
+    ff_branches left = table->left[name - table->values.entries];
+    const ff_node *only = NULL;
+    for (uint32_t i = 0; i < left.count; i++) {
+        if (ff_is(value, left.first[i]->accepts)) {
+            if (only) {
+                return false;
+            }
+            only = left.first[i];
+        }
+    }
+    for (uint32_t i = 0; i < step->count; i++) {
+        if (step->branches[i] == only) {
+            meant->branch = i;
+            meant->evidence = FF_BY_TAG;
+        }
+    }
+    return meant->evidence == FF_BY_TAG;
+}
+
 void ff_meant_branch(ff_meant *meant, formfit_context *context, ff_evaluator *evaluator,
                      const ff_step *step, const ff_value *value, const ff_scope *scope) {
     ff_branch_by_type(meant, step, value);
-    if (meant->evidence != FF_TIED) {
+    if (meant->evidence != FF_TIED || choose_by_table(meant, step, value)) {
         return;
     }
     surveyor s = {.context = context, .evaluator = evaluator};

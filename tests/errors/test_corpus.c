@@ -102,10 +102,82 @@ static void real_schemas_are_explained(void **state) {
     assert_true(run_lines(*state, "data/real-schemas/general.jsonl") > 1000);
 }
 
+typedef struct tally {
+    size_t through_unions;
+    size_t on_target;
+} tally;
+
+/* Replaces `cut` bytes of `text` at `at`, and sees whether the errors keep to that place. */
+static void try_slip(formfit_context *context, const formfit_schema *schema, ff_text text,
+                     size_t at, size_t cut, const char *slip, tally *count) {
+    ff_buffer changed = {.allocator = &ff_system_allocator};
+    ff_put_bytes(&changed, text.data, at);
+    ff_put(&changed, slip);
+    ff_put_text(&changed, ff_text_from(text, at + cut));
+    formfit_validate(context, schema, changed.data, changed.length);
+    const formfit_result *result = formfit_last_result(context);
+    bool is_union = false;
+    bool is_on_target = true;
+    for (size_t i = 0; result->status == FORMFIT_INVALID && i < result->error_count; i++) {
+        const formfit_error *error = &result->errors[i];
+        is_union |= strstr(error->keyword_location.data, "/anyOf") ||
+                    strstr(error->keyword_location.data, "/oneOf");
+        is_on_target &= error->offset == at;
+    }
+    count->through_unions += is_union;
+    count->on_target += is_union && is_on_target;
+    ff_buffer_free(&changed);
+}
+
+static void try_slips(formfit_context *context, const formfit_schema *schema, ff_text text,
+                      tally *count) {
+    ff_document instance = parse(text);
+    for (const ff_value *value = instance.root; value < ff_after(instance.root); value++) {
+        if (!ff_is(value, FF_OBJECTS)) {
+            continue;
+        }
+        FF_EACH_MEMBER(key, value) {
+            size_t at = ff_offset_of(&instance, key + 1);
+            try_slip(context, schema, text, at, ff_source_of(&instance, text, key + 1).length,
+                     ff_is(key + 1, FF_BOOLEANS) ? "7" : "true", count);
+        }
+    }
+    ff_document_free(&instance);
+}
+
+static void one_wrong_value_under_a_union_gets_errors_only_there(void **state) {
+    ff_buffer lines = read_file(shared_path("data/real-schemas/general.jsonl"));
+    ff_buffer text = {.allocator = &ff_system_allocator};
+    tally count = {0};
+    for (ff_text rest = ff_buffer_text(&lines), line; next_line(&rest, &line);) {
+        if (ff_text_find(line, FF_TEXT("Of\":")) == SIZE_MAX) {
+            continue;
+        }
+        ff_document group = parse(line);
+        formfit_schema *schema = compile_value(*state, ff_get(group.root, "schema"), NULL);
+        FF_EACH_ITEM(test, ff_get(group.root, "tests")) {
+            ff_buffer_clear(&text);
+            ff_write_value(&text, ff_get(test, "data"));
+            if (schema &&
+                formfit_verdict(*state, schema, text.data, text.length) == FORMFIT_VALID) {
+                try_slips(*state, schema, ff_buffer_text(&text), &count);
+            }
+        }
+        formfit_schema_free(schema);
+        ff_document_free(&group);
+    }
+    print_message("%zu of %zu are on target\n", count.on_target, count.through_unions);
+    assert_true(count.through_unions > 1000);
+    assert_true(count.on_target >= count.through_unions * 99 / 100);
+    ff_buffer_free(&text);
+    ff_buffer_free(&lines);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(the_official_suite_is_explained),
         WITH_CONTEXT(real_schemas_are_explained),
+        WITH_CONTEXT(one_wrong_value_under_a_union_gets_errors_only_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

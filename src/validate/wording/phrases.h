@@ -1,6 +1,6 @@
 /* The parts that messages are made of. */
-#ifndef FF_VALIDATE_PHRASES_H
-#define FF_VALIDATE_PHRASES_H
+#ifndef FF_VALIDATE_WORDING_PHRASES_H
+#define FF_VALIDATE_WORDING_PHRASES_H
 
 #include "base/context.h"
 #include "base/nearest.h"
@@ -74,5 +74,10 @@ void ff_options_add_node(ff_phrasing *p, ff_options *options, const ff_node *nod
 
 /* `one of "a", "b" or null`, `"auto" or an integer` */
 void ff_put_options(const ff_phrasing *p, const ff_options *options);
+
+/* What `node` takes, such as ` (a string)`, if there is anything to say. `node` may be NULL. */
+void ff_put_hint(ff_phrasing *p, const ff_node *node);
+
+void ff_put_pattern(const ff_phrasing *p, const ff_value *pattern);
 
 #endif

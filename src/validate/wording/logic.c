@@ -1,5 +1,5 @@
 /* Messages about unions, negations and conditions. */
-#include "validate/wording.h"
+#include "validate/wording/wording.h"
 
 enum {
     MOST_REASONS = 3

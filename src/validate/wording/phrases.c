@@ -1,8 +1,10 @@
-#include "validate/phrases.h"
+#include "validate/wording/phrases.h"
 
 enum {
     MOST_UNION_NESTING = 4,
-    LONGEST_LIST = 400 /* Bytes, after which a list of values gives only a count of the rest */
+    MOST_KIND_NAMES = 6,
+    LONGEST_PATTERN = 400, /* Characters. A pattern that is cut short cannot be acted on. */
+    LONGEST_LIST = 400     /* Bytes, after which a list of values gives only a count of the rest */
 };
 
 void ff_put_quoted_text(const ff_phrasing *p, ff_text text) {
@@ -29,10 +31,6 @@ void ff_put_separator(ff_buffer *out, size_t index, size_t count, const char *la
         ff_put(out, index + 1 == count ? last : ", ");
     }
 }
-
-enum {
-    MOST_KIND_NAMES = 6
-};
 
 static size_t name_kinds(ff_kinds kinds, ff_text names[MOST_KIND_NAMES]) {
     size_t count = 0;
@@ -179,4 +177,30 @@ void ff_put_options(const ff_phrasing *p, const ff_options *options) {
         ff_put_separator(out, listed + i, listed + kind_count, " or ");
         ff_put_text(out, kinds[i]);
     }
+}
+
+void ff_put_hint(ff_phrasing *p, const ff_node *node) {
+    if (!node || node->accepts == 0) {
+        return;
+    }
+    ff_options options;
+    ff_options_start(&options, NULL);
+    ff_options_add_node(p, &options, node);
+    if (options.kinds != FF_ALL_KINDS && (options.kinds || options.shown_count > 0)) {
+        ff_put(p->out, " (");
+        ff_put_options(p, &options);
+        ff_put_char(p->out, ')');
+    }
+}
+
+void ff_put_pattern(const ff_phrasing *p, const ff_value *pattern) {
+    /* Not as JSON, whose doubled backslashes would mislead. */
+    ff_text whole = ff_value_text(pattern);
+    ff_text shown = ff_utf8_prefix(whole, FF_MAX(LONGEST_PATTERN, p->context->limits.quoted_chars));
+    if (ff_utf8_valid_prefix(shown) < shown.length) {
+        ff_put_quoted(p, pattern);
+        return;
+    }
+    ff_put_text(p->out, shown);
+    ff_put(p->out, shown.length < whole.length ? "..." : "");
 }

@@ -1,10 +1,10 @@
 /* The message of each kind of error. Each function appends one to the phrasing's buffer. */
-#ifndef FF_VALIDATE_WORDING_H
-#define FF_VALIDATE_WORDING_H
+#ifndef FF_VALIDATE_WORDING_WORDING_H
+#define FF_VALIDATE_WORDING_WORDING_H
 
 #include "validate/branch.h"
-#include "validate/phrases.h"
 #include "validate/trail.h"
+#include "validate/wording/phrases.h"
 
 /* `frame` is the one whose value is at fault, on a trail. */
 void ff_word_fault(ff_phrasing *p, const ff_frame *frame, const ff_fault *fault);
@@ -39,5 +39,9 @@ const char *ff_member_noun(const ff_phrasing *p, uint32_t level, size_t count);
 
 /* What follows "must", such as `be at most 14`. */
 void ff_put_demand(ff_phrasing *p, const ff_fault *fault);
+
+/* ff_word_fault() and ff_put_demand() for `required` and for dependencies. */
+void ff_word_missing(ff_phrasing *p, const ff_frame *frame, const ff_fault *fault);
+void ff_put_missing_demand(ff_phrasing *p, const ff_fault *fault);
 
 #endif
