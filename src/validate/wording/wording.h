@@ -3,8 +3,8 @@
 #define FF_VALIDATE_WORDING_WORDING_H
 
 #include "validate/branch.h"
+#include "validate/phrases.h"
 #include "validate/trail.h"
-#include "validate/wording/phrases.h"
 
 /* `frame` is the one whose value is at fault, on a trail. */
 void ff_word_fault(ff_phrasing *p, const ff_frame *frame, const ff_fault *fault);

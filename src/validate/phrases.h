@@ -1,6 +1,6 @@
 /* The parts that messages are made of. */
-#ifndef FF_VALIDATE_WORDING_PHRASES_H
-#define FF_VALIDATE_WORDING_PHRASES_H
+#ifndef FF_VALIDATE_PHRASES_H
+#define FF_VALIDATE_PHRASES_H
 
 #include "base/context.h"
 #include "base/nearest.h"

@@ -1,4 +1,4 @@
-#include "validate/wording/phrases.h"
+#include "validate/phrases.h"
 
 enum {
     MOST_UNION_NESTING = 4,
