@@ -4,6 +4,9 @@ enum {
     UNIT_LENGTH = 6
 };
 
+const char ff_short_escapes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                    ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+
 /* The value of a leading \uXXXX, or below 0. */
 static int32_t read_unit(ff_text text) {
     if (text.length < UNIT_LENGTH || text.data[0] != '\\' || text.data[1] != 'u') {
@@ -21,10 +24,8 @@ static int32_t read_unit(ff_text text) {
 }
 
 size_t ff_read_escape(ff_text text, uint32_t *code_point) {
-    static const char meanings[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                       ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
-    if (text.length >= 2 && meanings[(unsigned char)text.data[1]]) {
-        *code_point = (unsigned char)meanings[(unsigned char)text.data[1]];
+    if (text.length >= 2 && ff_short_escapes[(unsigned char)text.data[1]]) {
+        *code_point = (unsigned char)ff_short_escapes[(unsigned char)text.data[1]];
         return 2;
     }
     int32_t unit = read_unit(text);

@@ -17,8 +17,8 @@ enum {
 
 typedef struct parser {
     ff_document *document;
-    const char *text;
-    const char *stops;
+    char *text;
+    const uint32_t *stop; /* The first at or after `at` */
     char *at;
     ff_value *next;
     ff_value *last; /* Up to here there is room for a member. */
@@ -46,6 +46,7 @@ FF_INLINE uint32_t single(ff_kind kind) {
 
 FF_INLINE void skip_space(parser *p) {
     while ((unsigned char)*p->at <= ' ' && ff_is_space(*p->at)) {
+        p->stop += *p->at != ' ';
         /* Indentation goes seven bytes at a time. */
         uint64_t others = ff_little_endian(ff_load64(p->at + 1)) ^ 0x2020202020202020U;
         p->at += 1 + __builtin_ctzll(others | 1ULL << 63) / 8;
@@ -60,40 +61,53 @@ FF_INLINE void skip_gap(parser *p) {
     skip_space(p);
 }
 
-/* Unescapes the rest of a string from its first stop, and returns its closing quote. */
-FF_NOINLINE static char *unescape(ff_document *document, const char *stops, ff_value *string,
-                                  char *at) {
-    const char *end = document->text + document->length;
+/* Unescapes the rest of a string from its first stop, and returns the stop at its closing quote. */
+FF_NOINLINE static const uint32_t *unescape(ff_document *document, const uint32_t *stop,
+                                            ff_value *string) {
+    char *text = document->text;
+    const char *end = text + document->length;
+    char *at = text + *stop;
     char *out = at;
     while (*at == '\\') {
-        uint32_t code_point;
-        size_t length = ff_read_escape((ff_text){at, (size_t)(end - at)}, &code_point);
-        if (length == 0) {
-            return fault(document, at + 1 == end ? end : at, FF_SYNTAX_BAD_ESCAPE);
+        char meaning = ff_short_escapes[(unsigned char)at[1]];
+        if (meaning) {
+            stop += 1 + (at[1] == '"' || at[1] == '\\');
+            *out++ = meaning;
+            at += 2;
+        } else {
+            uint32_t code_point;
+            size_t length = ff_read_escape((ff_text){at, (size_t)(end - at)}, &code_point);
+            if (length == 0) {
+                return (void *)fault(document, at + 1 == end ? end : at, FF_SYNTAX_BAD_ESCAPE);
+            }
+            stop += 1 + (code_point > 0xFFFF);
+            out += ff_utf8_encode(out, code_point);
+            at += length;
         }
-        out += ff_utf8_encode(out, code_point);
-        at += length;
-        if (*at != '\\') {
-            char *plain = at;
-            at = ff_next_stop(at, document->text, stops);
-            memmove(out, plain, (size_t)(at - plain));
-            out += at - plain;
+        size_t plain = (size_t)(text + *stop - at);
+        if (plain > 0) {
+            memmove(out, at, plain);
+            out += plain;
+            at += plain;
         }
     }
     string->length = (uint32_t)(out - string->text);
-    return *at == '"' ? at : fault(document, at, FF_SYNTAX_CONTROL_CHARACTER);
+    return *at == '"' ? stop : (void *)fault(document, at, FF_SYNTAX_CONTROL_CHARACTER);
 }
 
+/* Where a string ends comes from the list, so that reading one need not wait for the one before. */
 FF_INLINE bool read_string(parser *p) {
-    char *start = p->at + 1;
-    char *end = ff_next_stop(start, p->text, p->stops);
-    p->next->text = start;
-    p->next->length = (uint32_t)(end - start);
+    char *end = p->text + p->stop[1];
+    p->next->text = p->at + 1;
+    p->next->length = (uint32_t)(end - p->at - 1);
+    p->stop += 2;
     if (FF_UNLIKELY(*end != '"')) {
-        end = unescape(p->document, p->stops, p->next, end);
-        if (!end) {
+        const uint32_t *closing = unescape(p->document, p->stop - 1, p->next);
+        if (!closing) {
             return false;
         }
+        end = p->text + *closing;
+        p->stop = closing + 1;
     }
     p->at = end + 1;
     return true;
@@ -164,8 +178,26 @@ FF_INLINE uint32_t clock_at(const parser *p, const char *at) {
     return p->document->key_clock + (uint32_t)(at - p->text);
 }
 
-/* Each key leaves the time in a slot that its hash picks. A repeated key finds a time from within
- * its own object there; now and then another does too, so the object gets an exact check. */
+/* Each key leaves a mark in a slot that its hash picks: when its object began, and a bit that its
+ * hash picks too. A repeated key finds its own bit there, or a later time that wiped it out. Now
+ * and then another key does as well, so the object gets an exact check. */
+typedef struct ff_key_mark {
+    uint32_t clock;
+    uint32_t bits;
+} key_mark;
+
+FF_INLINE void mark_key(parser *p, uint64_t hash) {
+    key_mark *mark =
+        &p->document->key_marks[((hash >> 32) + p->depth_left) & (p->document->key_mark_count - 1)];
+    uint32_t bits = 1U << (hash & 31);
+    if (FF_UNLIKELY(mark->clock >= p->open_clock)) {
+        p->open->tag |=
+            mark->clock > p->open_clock || (mark->bits & bits) ? OPEN_SUSPECT_OBJECT : 0;
+        bits |= mark->bits;
+    }
+    *mark = (key_mark){p->open_clock, bits};
+}
+
 FF_INLINE bool read_key(parser *p) {
     if (FF_UNLIKELY(*p->at != '"')) {
         return stop(p, FF_SYNTAX_EXPECTED_KEY);
@@ -176,13 +208,7 @@ FF_INLINE bool read_key(parser *p) {
     ff_value *key = p->next++;
     uint64_t hash = ff_hash_padded(key->text, key->length);
     key->tag = ff_key_tag(hash);
-    uint32_t *mark =
-        &p->document->key_marks[((hash >> 32) + p->depth_left) & (p->document->key_mark_count - 1)];
-    if (FF_UNLIKELY(*mark >= p->open_clock)) {
-        p->open->tag |= OPEN_SUSPECT_OBJECT;
-    }
-    *mark = p->open_clock;
-
+    mark_key(p, hash);
     if (FF_UNLIKELY(*p->at != ':')) {
         skip_space(p);
         if (*p->at != ':') {
@@ -372,11 +398,11 @@ closed:
 }
 
 /* Leaves the outcome in the document. */
-FF_INLINE void ff_parse(ff_document *document, const char *stops, size_t depth) {
+FF_INLINE void ff_parse(ff_document *document, size_t depth) {
     parser p = {
         .document = document,
         .text = document->text,
-        .stops = stops,
+        .stop = document->stops,
         .at = document->text,
         .next = document->root,
         .last = document->root + document->tape_capacity - 2,

@@ -4,18 +4,18 @@
 
 #include "json/parse.h"
 
-/* The text's block is zeros, the copy, its padding, and then the bits of the first pass. */
+/* The text's block is zeros, the copy, and its padding. */
 enum {
     LEAD = FF_BLOCK,
     TRAIL = 2 * FF_BLOCK,
-    FEWEST_KEY_MARKS = 512,
-    MOST_KEY_MARKS = 4096
+    FEWEST_KEY_MARKS = 256,
+    MOST_KEY_MARKS = 2048
 };
 
 static void release_text(ff_document *document) {
-    ff_release(document->allocator, document->text ? document->text - LEAD : NULL);
+    ff_release(document->allocator, document->block);
     ff_release(document->allocator, document->key_marks);
-    document->text = NULL;
+    document->block = document->text = NULL;
     document->key_marks = NULL;
     document->text_capacity = 0;
 }
@@ -27,14 +27,16 @@ FF_NOINLINE static bool reserve(ff_document *document, size_t length) {
         marks *= 2;
     }
     release_text(document);
-    char *block = ff_allocate(document->allocator, LEAD + capacity + TRAIL + capacity / 8 + 16);
+    char *block = ff_allocate(document->allocator, FF_BLOCK + LEAD + capacity + TRAIL);
+    document->block = block;
     if (block) {
-        document->text = (char *)memset(block, 0, LEAD) + LEAD;
+        /* No store of a whole block should straddle two cache lines. */
+        document->text = (char *)memset(block + -(uintptr_t)block % FF_BLOCK, 0, LEAD) + LEAD;
     }
-    document->key_marks = ff_allocate_zeroed(document->allocator, marks * sizeof(uint32_t));
+    document->key_marks = ff_allocate_zeroed(document->allocator, marks * sizeof(key_mark));
     document->key_mark_count = marks;
     document->key_clock = 1;
-    if (!block || !document->key_marks ||
+    if (!block || !document->key_marks || !ff_grow_stops(document, 0) ||
         !FF_RESERVE(document->allocator, document->root, document->tape_capacity,
                     FF_MIN(length / 12, 1U << 20) + 4)) {
         return false;
@@ -43,42 +45,57 @@ FF_NOINLINE static bool reserve(ff_document *document, size_t length) {
     return true;
 }
 
-FF_INLINE void read_with(ff_kernel *kernel, ff_document *document, ff_text text, size_t depth) {
-    char *stops = document->text + document->text_capacity + TRAIL;
-    if (FF_LIKELY(ff_scan(kernel, text, document->text, stops))) {
-        ff_parse(document, stops, depth);
+FF_INLINE void read_with(ff_copier *copy, ff_lister *list, ff_document *document, ff_text text,
+                         size_t depth) {
+    ff_syntax syntax = ff_scan(copy, list, document, text);
+    if (FF_LIKELY(syntax == FF_SYNTAX_OK)) {
+        ff_parse(document, depth);
     } else {
-        fault(document, document->text + ff_utf8_valid_prefix(text), FF_SYNTAX_BAD_UTF8);
+        fault(document, document->text + ff_utf8_valid_prefix(text), syntax);
     }
 }
 
-#ifdef FF_SCAN_AVX2
-static bool has_avx2(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2");
+#ifdef FF_SCAN_X86
+FF_WITH_AVX512 static void read_with_avx512(ff_document *document, ff_text text, size_t depth) {
+    read_with(ff_copy_avx512, ff_list_avx512, document, text, depth);
 }
 
 FF_WITH_AVX2 static void read_with_avx2(ff_document *document, ff_text text, size_t depth) {
-    read_with(ff_kernel_avx2, document, text, depth);
+    read_with(ff_copy_avx2, ff_list_by_dozens, document, text, depth);
 }
 #endif
 
-FF_NOINLINE static void read_with_baseline(ff_document *document, ff_text text, size_t depth) {
+static void read_with_baseline(ff_document *document, ff_text text, size_t depth) {
 #ifdef FF_SCAN_NEON
-    read_with(ff_kernel_neon, document, text, depth);
+    read_with(ff_copy_neon, ff_list_by_dozens, document, text, depth);
 #else
-    read_with(ff_kernel_portable, document, text, depth);
+    read_with(ff_copy_portable, ff_list_by_dozens, document, text, depth);
+#endif
+}
+
+typedef struct reader {
+    const char *name;
+    void (*read)(ff_document *document, ff_text text, size_t depth);
+} reader;
+
+static reader best_reader(void) {
+#ifdef FF_SCAN_X86
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2")) {
+        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")
+                   ? (reader){"avx512", read_with_avx512}
+                   : (reader){"avx2", read_with_avx2};
+    }
+#endif
+#ifdef FF_SCAN_NEON
+    return (reader){"neon", read_with_baseline};
+#else
+    return (reader){"portable", read_with_baseline};
 #endif
 }
 
 const char *formfit_reader_name(void) {
-#if defined(FF_SCAN_AVX2)
-    return has_avx2() ? "avx2" : "portable";
-#elif defined(FF_SCAN_NEON)
-    return "neon";
-#else
-    return "portable";
-#endif
+    return best_reader().name;
 }
 
 ff_syntax ff_read(ff_document *document, ff_text text, const formfit_limits *limits) {
@@ -90,16 +107,12 @@ ff_syntax ff_read(ff_document *document, ff_text text, const formfit_limits *lim
         return document->syntax = FF_SYNTAX_NO_MEMORY;
     }
     if (FF_UNLIKELY(text.length >= UINT32_MAX - document->key_clock)) {
-        memset(document->key_marks, 0, document->key_mark_count * sizeof(uint32_t));
+        memset(document->key_marks, 0, document->key_mark_count * sizeof(key_mark));
         document->key_clock = 1;
     }
     document->length = text.length;
     document->syntax = FF_SYNTAX_OK;
-#ifdef FF_SCAN_AVX2
-    (has_avx2() ? read_with_avx2 : read_with_baseline)(document, text, limits->depth);
-#else
-    read_with_baseline(document, text, limits->depth);
-#endif
+    best_reader().read(document, text, limits->depth);
     document->key_clock += (uint32_t)text.length;
     return document->syntax;
 }
@@ -107,6 +120,7 @@ ff_syntax ff_read(ff_document *document, ff_text text, const formfit_limits *lim
 void ff_document_free(ff_document *document) {
     release_text(document);
     ff_release(document->allocator, document->root);
+    ff_release(document->allocator, document->stops);
     *document = (ff_document){.allocator = document->allocator};
 }
 

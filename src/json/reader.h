@@ -36,7 +36,10 @@ typedef struct ff_document {
     size_t offset;    /* and where, if it failed */
     size_t tape_capacity;
     size_t text_capacity;
-    uint32_t *key_marks;
+    char *block; /* That holds `text` */
+    uint32_t *stops;
+    size_t stop_capacity;
+    struct ff_key_mark *key_marks;
     size_t key_mark_count;
     uint32_t key_clock;
 } ff_document;
