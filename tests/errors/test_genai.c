@@ -109,6 +109,22 @@ static void an_array_without_items_or_an_unknown_type_is_a_bad_schema(void **sta
     assert_bad(state, "{`description`:`no type`}", "");
 }
 
+static void fields_may_come_as_the_python_sdk_writes_them(void **state) {
+    assert_parts(state, "{`any_of`:[{`type`:`STRING`,`min_length`:2,`enum`:null}],`type`:null}",
+                 "`ab`", "`a`");
+    assert_verdict(state, "{`type`:`STRING`,`min_length`:1e30}", "``", FORMFIT_INVALID);
+    assert_feedback(*state, "(root): must have at least 1e30 characters, got 0: ``");
+    const char *schema = quoted("{`type`:`STRING`,`min_length`:`3`,`max_length`:`2`,`items`:null}");
+    formfit_check(*state, schema, strlen(schema),
+                  &(formfit_schema_options){.dialect = FORMFIT_DIALECT_GENAI});
+    assert_int_equal(formfit_last_result(*state)->note_count, 1);
+    assert_string_equal(formfit_last_result(*state)->notes->kind, "unsatisfiable");
+}
+
+static void a_keyword_that_genai_lacks_is_a_bad_schema(void **state) {
+    assert_bad(state, "{`type`:`STRING`,`const`:`a`}", "/const");
+}
+
 static void descriptive_fields_assert_nothing(void **state) {
     assert_parts(state,
                  "{`type`:`OBJECT`,`title`:`T`,`description`:`D`,`default`:{},`example`:{`a`:1},"
@@ -138,6 +154,8 @@ int main(void) {
         WITH_CONTEXT(objects_are_closed),
         WITH_CONTEXT(a_union_needs_no_type_and_its_branches_declare_the_keys),
         WITH_CONTEXT(an_array_without_items_or_an_unknown_type_is_a_bad_schema),
+        WITH_CONTEXT(fields_may_come_as_the_python_sdk_writes_them),
+        WITH_CONTEXT(a_keyword_that_genai_lacks_is_a_bad_schema),
         WITH_CONTEXT(descriptive_fields_assert_nothing),
         WITH_CONTEXT(output_formats_cope_with_the_unwritten_rule_that_closes_an_object),
     };

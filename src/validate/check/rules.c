@@ -3,10 +3,16 @@
 #include "validate/check/checker.h"
 #include "json/number.h"
 
+/* A count may be quoted in genai. */
+static bool spells_number(const ff_value *value) {
+    return ff_is(value, FF_NUMBERS | FF_STRINGS) && value->length > 0 &&
+           ff_number_length(ff_value_text(value)) == value->length;
+}
+
 static void check_range(ff_checker *checker, const ff_node *node, ff_keyword low, ff_keyword high) {
     const ff_value *least = ff_written(node, low);
     const ff_value *most = least ? ff_written(node, high) : NULL;
-    if (!ff_is(least, FF_NUMBERS) || !ff_is(most, FF_NUMBERS)) {
+    if (!spells_number(least) || !spells_number(most)) {
         return;
     }
     bool is_open = low == FF_KEYWORD_EXCLUSIVE_MINIMUM || high == FF_KEYWORD_EXCLUSIVE_MAXIMUM;
