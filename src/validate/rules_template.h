@@ -194,6 +194,12 @@ FF_INLINE ff_verdict check_member(ff_evaluator *evaluator, const ff_object_rules
                                            : verdict;
 }
 
+/* A branch of its own for these lets the processor find the next child without waiting for memory.
+ */
+FF_INLINE bool is_passing_scalar(const ff_value *value, unsigned passes) {
+    return (passes & ~FF_CONTAINERS) >> ff_kind_of(value) & 1;
+}
+
 static ff_verdict check_members(ff_evaluator *evaluator, const void *operand,
                                 const ff_value *value) {
     const ff_object_rules *rules = operand;
@@ -201,7 +207,7 @@ static ff_verdict check_members(ff_evaluator *evaluator, const void *operand,
     uint32_t missing = rules->required_count;
     uint32_t unmet = rules->enough_names;
     size_t work = FF_BYTES_PER_STEP;
-    FF_EACH_MEMBER(key, value) {
+    for (const ff_value *key = value + 1, *end = ff_after(value); key < end;) {
         work += FF_BYTES_PER_STEP + key->length;
         const ff_name *name = ff_names_find_key(&rules->names, key);
         unsigned passes = rules->others_pass;
@@ -210,11 +216,16 @@ static ff_verdict check_members(ff_evaluator *evaluator, const void *operand,
             missing -= name->required;
             passes = name->passes;
         }
-        if (!(passes >> ff_kind_of(key + 1) & 1)) {
-            ff_verdict member = check_member(evaluator, rules, name, key);
+        if (is_passing_scalar(key + 1, passes)) {
+            key += 2;
+        } else {
+            ff_verdict member = passes >> ff_kind_of(key + 1) & 1
+                                    ? FF_PASSES
+                                    : check_member(evaluator, rules, name, key);
             if (FF_UNLIKELY(member != FF_PASSES) && (verdict = member) == FF_FAILS) {
                 break;
             }
+            key = ff_after(key + 1);
         }
         if (unmet == 0) {
             break;
@@ -232,8 +243,7 @@ FF_INLINE ff_verdict check_each(ff_evaluator *evaluator, const ff_node *schema, 
     size_t seen = 0;
     for (; child < end; seen++) {
         const ff_value *value = child + stride - 1;
-        /* After a scalar, finding the next child need not wait for memory. */
-        if ((passes & ~FF_CONTAINERS) >> ff_kind_of(value) & 1) {
+        if (is_passing_scalar(value, passes)) {
             child += stride;
             continue;
         }

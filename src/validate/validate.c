@@ -42,8 +42,18 @@ FF_INLINE formfit_status read_text(formfit_context *context, ff_text text, ff_do
     return *document ? ff_read_or_report(context, *document, text) : FORMFIT_NO_MEMORY;
 }
 
+/* An agent's next call is to any of its tools, whose plan is seldom in the cache. The root's rules
+ * follow it in memory, and can arrive while the text is read. */
+FF_INLINE void fetch_ahead(const formfit_schema *schema) {
+#pragma GCC unroll 12
+    for (size_t line = 0; line < 12; line++) {
+        __builtin_prefetch((const char *)schema->root + 64 * line);
+    }
+}
+
 formfit_status formfit_validate(formfit_context *context, const formfit_schema *schema,
                                 const char *text, size_t length) {
+    fetch_ahead(schema);
     ff_document *document;
     formfit_status status = read_text(context, (ff_text){text, length}, &document);
     if (FF_LIKELY(status == FORMFIT_VALID)) {
@@ -54,6 +64,7 @@ formfit_status formfit_validate(formfit_context *context, const formfit_schema *
 
 formfit_status formfit_verdict(formfit_context *context, const formfit_schema *schema,
                                const char *text, size_t length) {
+    fetch_ahead(schema);
     ff_document *document;
     formfit_status status = read_text(context, (ff_text){text, length}, &document);
     if (FF_LIKELY(status == FORMFIT_VALID)) {

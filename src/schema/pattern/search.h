@@ -41,9 +41,11 @@ FF_INLINE int32_t ff_dfa_scan(const ff_dfa *dfa, int32_t *row, const char **curs
     ptrdiff_t current = *row;
     ptrdiff_t cell = 0;
     for (; at < end; at++) {
-        const int32_t *column = cells + dfa->columns[(unsigned char)*at];
-        cell = column[current];
-        if (cell < 0) {
+        /* While the state stays the same, one byte's lookup need not wait for another's. */
+        const int32_t *same_row = cells + current;
+        while ((cell = same_row[dfa->columns[(unsigned char)*at]]) == current && ++at < end) {
+        }
+        if (cell < 0 || at == end) {
             break;
         }
         current = cell;
