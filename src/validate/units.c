@@ -53,7 +53,7 @@ static void put_fragment(ff_buffer *out, ff_text text) {
 
 static void write_absolute_location(unit_writer *w, const ff_place *place, ff_text location) {
     /* The `false` that closes a genai object is written nowhere. */
-    place = place->node->source ? place : place->parent;
+    place = place->node->source || !place->parent ? place : place->parent;
     ff_text uri = place->node->resource->uri;
     if (uri.length == 0 && !place->is_past_reference) {
         return;
@@ -103,7 +103,7 @@ static bool is_written(const ff_place *place) {
 static void move_to(unit_writer *w, const ff_place *open, const ff_unit *unit) {
     ff_place *target = unit->place;
     target->next_down = NULL;
-    while (open != target) {
+    while (open && open != target) {
         if (open->depth >= target->depth) {
             ff_put(w->out, is_written(open) ? "]}" : "");
             open = open->parent;
