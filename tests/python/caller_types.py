@@ -1,0 +1,29 @@
+"""What a caller's type checker sees. mypy reads this file, and nothing runs it."""
+
+from dataclasses import dataclass
+from typing import Any, TypedDict, assert_type
+
+import formfit
+
+
+@dataclass
+class Point:
+    x: int
+
+
+class Row(TypedDict):
+    x: int
+
+
+async def results_have_the_schemas_type() -> None:
+    schema = formfit.Schema(Point)
+    assert_type(schema.extract("").value, Point)
+    assert_type(schema.stream().finish().value, Point)
+    assert_type(schema.adapt("openai").restore("").value, Point)
+    assert_type(formfit.Schema(Row).extract("").value, Row)
+    assert_type(formfit.Schema(list[Point]).extract("").value, list[Point])
+    assert_type(formfit.Schema({"type": "object"}).extract("").value, Any)
+    assert_type(formfit.ask(Point, "", infer=lambda prompt: prompt.upper()).value, Point)
+    assert_type((await formfit.ask_async(schema, "", provider="openai")).value, Point)
+    assert_type(formfit.Run(Point, "").result, formfit.Answer[Point] | None)
+    formfit.ask(Point, "", retrys=1)  # type: ignore[call-overload]

@@ -1,0 +1,84 @@
+"""No call keeps a reference or a block of memory, whether it succeeds or fails."""
+
+import contextlib
+import gc
+import pickle
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
+
+import formfit
+import pytest
+
+SOURCE = {
+    "type": "object",
+    "properties": {"n": {"maximum": 5}, "tags": {"uniqueItems": True}},
+    "required": ["n"],
+}
+GOOD, BAD = {"n": 1.5, "tags": ["a", "é", 2]}, {"n": 600}
+FOREIGN, EXACT = {"n": 1, "x": [object()]}, {"n": Decimal("1.5"), "\ud800": 10**30}
+REPLY = "So: {n: 0.12345678901234567890, tags: ['a', 1.5]}"
+TOOLS = [{"name": "count", "inputSchema": SOURCE}]
+
+
+@dataclass
+class Count:
+    n: int
+
+    def __post_init__(self):
+        if self.n > 5:
+            raise ValueError("is too many")
+
+
+def stream(schema):
+    reading = schema.stream(on_value=lambda *_: None)
+    reading.feed('{"n": 9, "tags": [')
+    return reading.partial, reading.errors, reading.finish()
+
+
+# Each with the number of its calls: over a million in all.
+CALLS = {
+    "valid": (300_000, lambda schema: schema.is_valid(GOOD)),
+    "invalid": (300_000, lambda schema: schema.is_valid(BAD)),
+    "text": (200_000, lambda schema: schema.is_valid_json('{"n": "é"}')),
+    "malformed": (100_000, lambda schema: schema.is_valid_json(b"{")),
+    "explained": (30_000, lambda schema: schema.validate(BAD)),
+    "foreign": (20_000, lambda schema: schema.is_valid(FOREIGN)),
+    "exact": (20_000, lambda schema: schema.is_valid(EXACT)),
+    "extract": (20_000, lambda schema: schema.extract(REPLY).repairs),
+    "no_json": (20_000, lambda schema: schema.extract("Sorry.")),
+    "wrong_argument": (2000, lambda schema: schema.extract(GOOD)),
+    "output": (2000, lambda schema: schema.output(BAD)),
+    "stream": (2000, stream),
+    "compile": (2000, lambda _: formfit.Schema(SOURCE, limits={"depth": 9}).source),
+    "bad_schema": (2000, lambda _: formfit.Schema({"$ref": "a:b"}, resources={"a:b": {"type": 1}})),
+    "inspect": (2000, lambda _: (formfit.inputs(SOURCE), formfit.check(SOURCE, target="openai"))),
+    "pickle": (2000, lambda schema: pickle.loads(pickle.dumps(schema.adapt("google"))).notes),
+    "restore": (2000, lambda schema: (a := schema.adapt("openai")).restore(a.encode(GOOD))),
+    "tools": (2000, lambda _: formfit.Tools(TOOLS).adapt("google").restore("count", BAD)),
+    "typed": (2000, lambda _: (s := formfit.Schema(Count)).extract("{n: 1}") and s.validate(BAD)),
+    "ask": (1000, lambda schema: formfit.ask(schema, "Hi", infer=lambda _: GOOD)),
+    "ask_fails": (1000, lambda schema: formfit.ask(schema, "Hi", infer=lambda _: BAD)),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_nothing_leaks(name):
+    count, call = CALLS[name]
+    schema = formfit.Schema(SOURCE)
+    watched = [schema, SOURCE, GOOD, GOOD["tags"], BAD, FOREIGN, REPLY, None, True, False]
+    watched += [formfit.Schema, formfit.Result, formfit.Problem, formfit.ValidationError]
+
+    def held_after(calls):
+        ignore = contextlib.suppress(formfit.Error, TypeError)
+        for _ in range(calls):
+            with ignore:
+                call(schema)
+        gc.collect()
+        return [sys.getallocatedblocks(), *map(sys.getrefcount, watched)]
+
+    before = held_after(100)
+    growth = [
+        abs(after - earlier) for earlier, after in zip(before, held_after(count), strict=True)
+    ]
+    assert max(growth) < 500

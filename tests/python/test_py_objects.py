@@ -1,0 +1,143 @@
+"""Python objects as JSON values."""
+
+import collections
+import datetime
+import decimal
+import enum
+import math
+import random
+import struct
+from decimal import Decimal
+
+import formfit
+import pytest
+from formfit import Schema
+
+
+class Colour(enum.StrEnum):
+    RED = "red"
+
+
+class Level(enum.IntEnum):
+    HIGH = 3
+
+
+@pytest.mark.parametrize(
+    ("schema", "valid", "invalid"),
+    [
+        ({"type": "integer"}, [1, 1.0, 1e300, 10**5000, Decimal("2.00")], [True, 1.5, "1"]),
+        ({"type": "boolean"}, [True, False], [0, 1, None]),
+        ({"const": 1}, [1, 1.0, Decimal("1.000")], [True]),
+        ({"enum": [[False], {"a": 0}]}, [[False], (False,), {"a": -0.0}], [[0], {"a": False}]),
+        ({"uniqueItems": True}, [[1, True], [0, False, ""]], [[1, 1.0], ["", ""], [[1], (1,)]]),
+        ({"maximum": 2**53}, [2**53, float(2**53)], [2**53 + 1, 2**63 - 1, 2**64]),
+        ({"minimum": -(2**63)}, [-(2**63)], [-(2**63) - 1]),
+        ({"multipleOf": 0.01}, [4.35, 19.99, 1e22, Decimal("4.35")], [0.1 + 0.2, 1e-7]),
+        ({"maximum": 0.1}, [0.1], [Decimal("0.1000000000000000000001"), 0.10000000000000002]),
+        ({"const": 1e23}, [10**23], [int(1e23)]),
+        ({"maxLength": 1}, ["", "é", "😀", "\ud800", "\0"], ["ab", "\ud800x"]),
+        ({"required": ["", "é\0"]}, [{"": 1, "é\0": 2}], [{"": 1, "é": 2}, {"\udc00": 1}]),
+        ({"propertyNames": {"enum": ["a"]}, "required": ["a"]}, [{"a": 1}], [{"a": 1, "b": 1}]),
+        ({"enum": ["red", 3]}, [Colour.RED, Level.HIGH], ["RED"]),
+        ({"required": ["a"]}, [collections.OrderedDict(a=1)], [collections.defaultdict(int)]),
+    ],
+)
+def test_a_value_means_what_its_json_does(schema, valid, invalid):
+    schema = Schema(schema)
+    assert [schema.is_valid(value) for value in valid] == [True] * len(valid)
+    assert [schema.is_valid(value) for value in invalid] == [False] * len(invalid)
+    for value in invalid:
+        with pytest.raises(formfit.ValidationError):
+            schema.validate(value)
+
+
+def test_a_float_means_its_shortest_spelling():
+    chance = random.Random(7)
+    numbers = [struct.unpack("d", chance.randbytes(8))[0] for _ in range(2000)]
+    numbers += [round(chance.uniform(-1e10, 1e10), chance.randrange(8)) for _ in range(2000)]
+    numbers += [round(chance.random(), chance.randrange(8)) for _ in range(2000)]
+    for number in filter(math.isfinite, numbers):
+        schema = Schema(f'{{"const": {number!r}}}')
+        assert schema.is_valid(number)
+        assert repr(schema.extract(repr(number)).value) == repr(number)
+
+
+def looped():
+    items = []
+    items.append({"again": items})
+    return items
+
+
+@pytest.mark.parametrize("schema", [True, False, {"type": "object"}, {"not": {"type": "string"}}])
+@pytest.mark.parametrize(
+    ("value", "location", "words"),
+    [
+        (float("nan"), "", "nan is not a JSON number"),
+        ({"a": [1, float("-inf")]}, "/a/1", "-inf is not a JSON number"),
+        ([Decimal("NaN")], "/0", "is not a JSON number"),
+        ({"a/b": {1: 2}}, "/a~1b", "the key 1 is of type int"),
+        ({"when": datetime.date(2024, 1, 1)}, "/when", "type date is not JSON"),
+        ({"a": {1}}, "/a", "type set"),
+        (b"{}", "", "type bytes"),
+        (looped(), "/0/again", "contains itself"),
+    ],
+)
+def test_what_is_not_json_has_no_verdict_whatever_the_schema(schema, value, location, words):
+    with pytest.raises(formfit.NotJSON, match=words) as caught:
+        Schema(schema).is_valid(value)
+    assert caught.value.errors[0].instance_location == location
+
+
+def nested(depth):
+    value = []
+    for _ in range(depth - 1):
+        value = [value]
+    return value
+
+
+def test_nesting_past_the_limit_is_undecided():
+    schema = Schema({"items": {"$ref": "#"}})
+    assert schema.is_valid(nested(512))
+    for depth in (513, 5000):
+        with pytest.raises(formfit.Undecided, match="512"):
+            schema.is_valid(nested(depth))
+    assert Schema({"items": {"$ref": "#"}}, limits={"depth": 1000}).is_valid(nested(1000))
+
+
+def test_a_list_that_doubles_at_each_level_meets_the_size_limit():
+    value = [0]
+    for _ in range(60):
+        value = [value, value]
+    with pytest.raises(formfit.Undecided):
+        Schema(True, limits={"document_bytes": 100_000}).is_valid(value)
+
+
+def test_errors_in_an_object_have_locations_but_no_offsets():
+    with pytest.raises(formfit.ValidationError) as caught:
+        Schema({"properties": {"days": {"maximum": 14}}}).validate({"days": 30})
+    message = "must be at most 14, got 30"
+    problem = ("/days", "/properties/days/maximum", "maximum", message, None, None, None)
+    assert caught.value.errors == [problem]
+    assert str(caught.value) == f"/days: {message}"
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("12", 12),
+        ("-0.0", -0.0),
+        ("4.35", 4.35),
+        ("1e30", 1e30),
+        ("123456789012345678901234567890", 123456789012345678901234567890),
+        ("0.12345678901234567890", Decimal("0.12345678901234567890")),
+        ("1e999", Decimal("1e999")),
+        ("1e-999", Decimal("1e-999")),
+        ("9" * 5000, Decimal("9" * 5000)),
+    ],
+    ids=lambda given: str(given)[:12],
+)
+def test_an_extracted_number_is_never_rounded(text, value):
+    with decimal.localcontext(prec=3):
+        result = Schema({"type": "array"}).extract(f"[{text}]")
+    assert repr(result.value) == repr([value])
+    assert result.json == f"[{text}]"

@@ -1,0 +1,193 @@
+"""Making a Schema, and its calls on text."""
+
+import json
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import formfit
+import pytest
+from formfit import Schema
+
+DAYS = {
+    "type": "object",
+    "properties": {"days": {"type": "integer", "maximum": 14}},
+    "required": ["days"],
+}
+
+
+def copy_of(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
+@pytest.mark.parametrize(
+    "source", [DAYS, json.dumps(DAYS), json.dumps(DAYS).encode(), "\ufeff" + json.dumps(DAYS)]
+)
+def test_a_schema_comes_from_objects_or_text(source):
+    schema = Schema(source)
+    assert schema.source == DAYS
+    for kind in (str.encode, str, lambda text: memoryview(text.encode())):
+        assert schema.is_valid_json(kind('{"days": 14}')) is True
+        assert schema.is_valid_json(kind('{"days": 15}')) is False
+
+
+def test_malformed_text_is_not_valid_and_says_where():
+    assert not Schema(True).is_valid_json('{"a": 1,}')
+    with pytest.raises(formfit.ValidationError) as caught:
+        Schema(True).validate_json('{\n"a": nope}')
+    assert (caught.value.status, caught.value.errors[0].line) == ("malformed", 2)
+
+
+def test_a_bad_schema_says_where():
+    with pytest.raises(formfit.SchemaError) as caught:
+        Schema({"properties": {"a": {"$ref": "#/$defs/gone"}}})
+    assert caught.value.status == "bad_schema"
+    assert caught.value.errors[0].keyword_location == "/properties/a/$ref"
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"dialect": "draft5"}, "dialect must be"),
+        ({"formats": True}, "'assert' or 'annotate'"),
+        ({"limits": {"deep": 3}}, "'depth'"),
+        ({"limits": {"depth": 0}}, "positive"),
+        ({"timeout": -1}, "positive"),
+        ({"format": "assert"}, "unexpected keyword"),
+        ({"resources": ["a"]}, "must map"),
+    ],
+)
+def test_a_bad_setting_is_named(settings, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        Schema(True, **settings)
+
+
+def test_dialect_and_formats():
+    assert Schema({"format": "date"}).is_valid("soon")
+    assert not Schema({"format": "date"}, formats="assert").is_valid("soon")
+    assert not Schema({"format": "date"}, dialect="draft7").is_valid("soon")
+    assert Schema({"type": "STRING", "nullable": True}, dialect="genai").is_valid(None)
+
+
+def test_resources_are_objects_text_files_or_folders(tmp_path):
+    (tmp_path / "a b.json").write_text('{"type": "null"}')
+    for uri, resource in [
+        ("https://x.test/a%20b.json", {"type": "null"}),
+        ("https://x.test/a%20b.json", '{"type": "null"}'),
+        ("https://x.test/a%20b.json", str(tmp_path / "a b.json")),
+        ("https://x.test/", tmp_path),
+    ]:
+        schema = Schema({"$ref": "https://x.test/a%20b.json"}, resources={uri: resource})
+        assert (schema.is_valid(None), schema.is_valid(1)) == (True, False)
+
+
+def test_a_reference_stays_within_its_folder(tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "outer.json").write_text("true")
+    with pytest.raises(formfit.SchemaError):
+        Schema(
+            {"$ref": "https://x.test/%2e%2e/outer.json"},
+            resources={"https://x.test/": tmp_path / "inner"},
+        )
+
+
+def test_a_pickle_keeps_settings_and_needs_no_files(tmp_path):
+    (tmp_path / "main.json").write_text('{"items": {"$ref": "day.json"}}')
+    (tmp_path / "day.json").write_text('{"format": "date"}')
+    saved = pickle.dumps(Schema(tmp_path / "main.json", formats="assert", limits={"errors": 1}))
+    for path in tmp_path.iterdir():
+        path.unlink()
+    schema = copy_of(pickle.loads(saved))
+    assert schema.is_valid(["2024-02-29"])
+    with pytest.raises(formfit.ValidationError) as caught:
+        schema.validate(["a", "b"])
+    assert (len(caught.value.errors), caught.value.more_errors) == (1, True)
+
+
+def test_results_and_errors_pickle():
+    result = copy_of(Schema(DAYS).extract('{days: "7"}'))
+    assert result.value == {"days": 7}
+    assert "string_to_number" in [repair.kind for repair in result.repairs]
+    with pytest.raises(formfit.ValidationError) as caught:
+        Schema(DAYS).extract('{"days": ')
+    error = copy_of(caught.value)
+    assert (type(error), error.status) == (formfit.ValidationError, "truncated")
+    assert (str(error), error.errors) == (str(caught.value), caught.value.errors)
+
+
+def test_threads_share_a_schema():
+    schema = Schema({"items": {"pattern": "^[a-z]+$"}})
+
+    def work(number):
+        items = ["abc"] * 5000 + ["abc" if number % 2 else "ABC"]
+        return schema.is_valid_json(json.dumps(items)), schema.is_valid(items)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, range(64))) == [(False, False), (True, True)] * 32
+
+
+def test_other_threads_run_during_a_large_text():
+    schema, text = Schema({"items": {"type": "integer"}}), b"[" + b"1," * 1_000_000 + b"1]"
+    go, ran = threading.Event(), []
+    other = threading.Thread(target=lambda: go.wait() and ran.append(True))
+    other.start()
+    interval = sys.getswitchinterval()
+    # Now only a call that lets go of the GIL gives the other thread a turn.
+    sys.setswitchinterval(100)
+    try:
+        go.set()
+        assert any(schema.is_valid_json(text) and ran for _ in range(200))
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+def test_inputs_need_no_usable_schema():
+    inputs = formfit.inputs({**DAYS, "allOf": [{"$ref": "#/gone"}]})
+    assert (inputs.required, list(inputs.properties)) == (["days"], ["days"])
+
+
+def test_check_warns_and_refuses():
+    assert formfit.check(DAYS) == []
+    assert "maximum" in formfit.check({"maximun": 3})[0].message
+    with pytest.raises(formfit.SchemaError):
+        formfit.check(DAYS, target="openai")
+
+
+def test_the_specifications_output():
+    assert Schema(DAYS).output({"days": 1}, "flag") == {"valid": True}
+    assert Schema(DAYS).output({"days": 15})["errors"][-1]["instanceLocation"] == "/days"
+
+
+def test_a_stream_shows_partial_values_and_doom():
+    seen = []
+    stream = Schema(DAYS).stream(on_value=lambda location, value: seen.append((location, value)))
+    assert stream.partial is None
+    for byte in 'So: {"note": "caf\u00e9 a'.encode():
+        stream.feed(bytes([byte]))
+    assert (stream.partial, stream.doomed) == ({"note": "café a"}, False)
+    stream.feed('u lait", "days": 30,')
+    assert stream.doomed
+    assert stream.errors[0].instance_location == "/days"
+    stream.feed('} I mean {"days": 3}')
+    assert stream.finish().value == {"days": 3}
+    assert seen[0] == ("/note", "café au lait")
+
+
+def test_a_stream_refuses_a_call_from_its_own_callback():
+    stream = Schema(DAYS).stream(on_value=lambda *_: stream.feed("x"))
+    with pytest.raises(RuntimeError, match="in use"):
+        stream.feed('{"days": 1,')
+
+
+def test_importing_loads_nothing_heavy():
+    code = (
+        "import sys; before = set(sys.modules); import formfit\n"
+        "formfit.Schema({}).extract('[1.5]'); print(*sorted(set(sys.modules) - before))\n"
+        "formfit.ask({}, 'Hi', infer=lambda prompt: '1')\n"
+        "print(*{'httpx', 'pydantic', 'asyncio'} & set(sys.modules))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed == "formfit formfit._core formfit._errors\n\n"

@@ -1,0 +1,263 @@
+"""Schemas made from pydantic models, dataclasses and TypedDicts."""
+
+import enum
+import json
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time
+from decimal import Decimal
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from uuid import UUID
+
+import formfit
+import pydantic
+import pytest
+from formfit import Schema
+
+TARGETS = [
+    "openai",
+    "openai-basic",
+    "anthropic",
+    "google",
+    "google-json",
+    "alibaba",
+    "llamacpp",
+    "portable",
+]
+
+
+class Size(enum.Enum):
+    SMALL = "small"
+    LARGE = "large"
+
+
+@dataclass
+class Card:
+    kind: Literal["card"]
+    last_digits: str
+
+
+@dataclass
+class Cash:
+    kind: Literal["cash"]
+    change: int = 0
+
+
+@dataclass
+class OrderClass:
+    """One order."""
+
+    total: Decimal
+    day: date
+    at: datetime
+    size: Size
+    payment: Card | Cash
+    counts: dict[str, int]
+    parts: list["OrderClass"] = field(default_factory=list)
+
+
+class OrderDict(TypedDict):
+    total: Decimal
+    day: date
+    at: datetime
+    size: Size
+    payment: Card | Cash
+    counts: dict[str, int]
+    parts: NotRequired[list["OrderDict"]]
+
+
+class OrderModel(pydantic.BaseModel):
+    total: Decimal
+    day: date
+    at: datetime
+    size: Size
+    payment: Annotated[Card | Cash, pydantic.Field(discriminator="kind")]
+    counts: dict[str, int]
+    parts: list["OrderModel"] = []
+
+
+PART = {
+    "total": Decimal("0.12345678901234567890123"),
+    "day": "2024-02-29",
+    "at": "2024-02-29T10:30:00",
+    "size": "small",
+    "payment": {"kind": "cash"},
+    "counts": {},
+}
+ORDER = {
+    "total": "19.90",
+    "day": "2024-03-01",
+    "at": "2024-03-01T08:00:00Z",
+    "size": "large",
+    "payment": {"kind": "card", "last_digits": "0042"},
+    "counts": {"tea": 2, "a/b": 1},
+    "parts": [PART],
+}
+
+
+def order_as(kind):
+    part = kind(
+        total=PART["total"],
+        day=date(2024, 2, 29),
+        at=datetime(2024, 2, 29, 10, 30),
+        size=Size.SMALL,
+        payment=Cash("cash"),
+        counts={},
+    )
+    return kind(
+        total=Decimal("19.90"),
+        day=date(2024, 3, 1),
+        at=datetime(2024, 3, 1, 8, tzinfo=UTC),
+        size=Size.LARGE,
+        payment=Card("card", "0042"),
+        counts=ORDER["counts"],
+        parts=[part],
+    )
+
+
+each_kind = pytest.mark.parametrize("kind", [OrderModel, OrderClass, OrderDict])
+
+
+@each_kind
+@pytest.mark.parametrize("target", TARGETS)
+def test_an_instance_comes_back_through_each_target(kind, target):
+    adapted = Schema(kind).adapt(target)
+    reply = adapted.encode(ORDER)
+    assert Schema(adapted.schema, dialect="genai" if target == "google" else None).is_valid(reply)
+    assert adapted.restore(reply).value == order_as(kind)
+
+
+@each_kind
+def test_a_typed_schema_pickles(kind):
+    schema = pickle.loads(pickle.dumps(Schema(kind)))
+    assert schema.extract(formfit._core.dumps(ORDER)).value == order_as(kind)
+
+
+@each_kind
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("day", "2023-02-29"),
+        ("at", "2024"),
+        ("at", "2024-13-01T00:00:00"),
+        ("at", "2024-01-01T00:00:00.1234567"),
+        ("total", "lots"),
+        ("size", "huge"),
+    ],
+)
+def test_a_value_that_the_type_cannot_hold_is_invalid(kind, name, value):
+    order = {**ORDER, "parts": [{**PART, name: value}]}
+    assert not Schema(kind).is_valid(order)
+    with pytest.raises(formfit.ValidationError) as caught:
+        Schema(kind).validate(order)
+    assert {error.instance_location for error in caught.value.errors} == {f"/parts/0/{name}"}
+
+
+@pytest.mark.parametrize(
+    ("hint", "text", "value"),
+    [
+        (list[int], "[1.0, 1.23456789e18]", [1, 1234567890000000000]),
+        (list[float | int], "[9007199254740993, 0.5]", [9007199254740993, 0.5]),
+        (list[Decimal], "[12.50]", [Decimal("12.50")]),
+        (tuple[int, str], '[1, "a"]', (1, "a")),
+        (set[UUID], json.dumps([str(UUID(int=1))]), {UUID(int=1)}),
+        (dict[int, time], '{"-1": "09:30"}', {-1: time(9, 30)}),
+        (dict[Size, Any], '{"small": [0.5]}', {Size.SMALL: [0.5]}),
+        (list[Literal[1, True, None]], "[true, 1.0, null]", [True, 1, None]),
+        (list[date | str | None], '["2024-01-01", "soon", null]', [date(2024, 1, 1), "soon", None]),
+        (list[pydantic.PositiveInt], "[1.23456789012e18]", [1234567890120000000]),
+    ],
+)
+def test_other_hints(hint, text, value):
+    assert repr(Schema(hint).extract(text).value) == repr(value)
+
+
+@pytest.mark.parametrize(
+    ("hint", "text"),
+    [
+        (list[float], "[1e999]"),
+        (list[pydantic.PositiveFloat], "[1e999]"),
+        (list[int], "[1e999999999]"),
+        (list[pydantic.PositiveInt], "[1e999999999]"),
+        (set[Decimal], '[1, "1"]'),
+        (Cash, '{"kind": "cash", "tip": 3}'),
+    ],
+)
+def test_nothing_is_lost_on_the_way_to_an_instance(hint, text):
+    with pytest.raises(formfit.ValidationError):
+        Schema(hint).extract(text)
+
+
+class Quote(pydantic.BaseModel, strict=True):
+    text: str = pydantic.Field(alias="the text")
+    day: date | None = None
+    price: Decimal | None = None
+
+    @pydantic.field_validator("text")
+    @classmethod
+    def is_in_the_source(cls, text, info):
+        if text not in info.context["source"]:
+            raise ValueError("is not in the source")
+        return text
+
+
+def test_validators_are_checks_and_get_the_context():
+    schema, context = Schema(list[Quote | int]), {"source": "to be or not"}
+    assert schema.is_valid([{"the text": "or not"}], context=context)
+    assert not schema.is_valid_json('[{"the text": "maybe"}]', context=context)
+    with pytest.raises(formfit.ValidationError, match="/0/the text: is not in the source"):
+        schema.extract('[{"the text": "maybe"}]', context=context)
+
+
+def test_a_strict_model_keeps_every_digit():
+    reply = '{"the text": "", "day": "2024-01-01", "price": 1.00000000000000000001}'
+    quote = Schema(Quote).extract(reply, context={"source": ""}).value
+    assert (quote.day, quote.price) == (date(2024, 1, 1), Decimal("1.00000000000000000001"))
+
+
+def test_a_validators_error_goes_back_to_the_model():
+    prompts, replies = [], iter(['{"the text": "maybe"}', '{"the text": "be"}'])
+
+    def infer(prompt):
+        prompts.append(prompt)
+        return next(replies)
+
+    answer = formfit.ask(Quote, "Quote it.", infer=infer, context={"source": "to be"})
+    assert answer.value.text == "be"
+    assert "/the text: is not in the source" in prompts[1]
+
+
+def test_a_bug_in_a_validator_is_not_a_verdict():
+    with pytest.raises(TypeError):
+        Schema(Quote).is_valid({"the text": "a"})
+
+
+def test_post_init_is_a_check():
+    @dataclass
+    class Span:
+        start: Annotated[int, "The first line"]
+        end: int
+
+        def __post_init__(self):
+            if self.end < self.start:
+                raise ValueError("must not end before it starts")
+
+    assert Schema(Span).source["properties"]["start"]["description"] == "The first line"
+    with pytest.raises(formfit.ValidationError, match=r"^/1: must not end before it starts$"):
+        Schema(list[Span]).validate([{"start": 1, "end": 2}, {"start": 2, "end": 1}])
+
+
+def test_a_dataclass_needs_no_pydantic():
+    code = """
+import dataclasses, datetime, sys
+sys.modules["pydantic"] = None
+import formfit
+Point = dataclasses.make_dataclass("Point", [("x", int)])
+print(formfit.Schema(Point).extract("{x: 1}").value)
+formfit.Schema(datetime.timedelta)
+"""
+    done = subprocess.run([sys.executable, "-c", code], text=True, capture_output=True, check=False)
+    assert done.stdout == "Point(x=1)\n"
+    assert "pip install pydantic" in done.stderr
