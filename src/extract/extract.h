@@ -23,6 +23,9 @@ typedef struct ff_extraction {
 /* As formfit_extract(), within a call that has begun: it sets the result's value. */
 formfit_status ff_extract(formfit_context *context, const ff_extraction *extraction, ff_text reply);
 
+/* FORMFIT_UNDECIDED, with its error, if a reply of `length` bytes is past `limit`. */
+formfit_status ff_check_reply_size(formfit_context *context, size_t length, size_t limit);
+
 /* As formfit_stream_new(), for a reply that will go to ff_extract() with these `fits`. */
 formfit_stream *ff_stream_new(formfit_context *context, const formfit_schema *schema, unsigned fits,
                               const formfit_stream_listener *listener);

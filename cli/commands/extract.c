@@ -1,0 +1,123 @@
+#include "commands/commands.h"
+#include "report.h"
+#include "schema.h"
+#include "terminal.h"
+#include "json/record.h"
+#include "json/writer.h"
+
+enum {
+    CHUNK_BYTES = 64 * 1024
+};
+
+typedef struct progress {
+    const cli_call *call;
+    cli_output output;
+} progress;
+
+static int extract_whole(const cli_call *call, const formfit_schema *schema, const char *path) {
+    cli_file file;
+    if (cli_file_read(call->context, &file, path, CLI_REPLY) == FORMFIT_VALID) {
+        formfit_extract(call->context, schema, file.input.text.data, file.input.text.length);
+    }
+    int exit_status = cli_report(call, call->context, &file.input);
+    cli_file_free(&file);
+    return exit_status;
+}
+
+static void show_completed(void *user, formfit_text instance_location, formfit_text json) {
+    ff_buffer *out = &((progress *)user)->output.out;
+    ff_put(out, "{\"status\":\"partial\",\"instanceLocation\":");
+    ff_write_string(out, instance_location);
+    ff_put(out, ",\"value\":");
+    ff_put_text(out, json);
+    ff_put(out, "}\n");
+}
+
+static void show_doomed(void *user, size_t offset) {
+    progress *own = user;
+    if (own->call->json) {
+        const formfit_result *result = formfit_last_result(own->call->context);
+        ff_put_format(&own->output.out,
+                      "{\"status\":\"doomed\",\"offset\":%zu,\"errors\":", offset);
+        ff_write_errors(&own->output.out, result->errors, result->error_count);
+        ff_put(&own->output.out, "}\n");
+        return;
+    }
+    ff_text feedback = formfit_feedback(own->call->context);
+    for (ff_text line; cli_split(&feedback, '\n', &line);) {
+        ff_put_format(&own->output.err, "doomed at byte %zu: ", offset);
+        cli_put_escaped(&own->output.err, line);
+        ff_put_char(&own->output.err, '\n');
+    }
+}
+
+/* Feeds the stream until the input ends, and leaves the result in the context. */
+static void pump(progress *own, formfit_stream *stream, int descriptor, ff_buffer *reply) {
+    formfit_context *context = own->call->context;
+    for (ptrdiff_t count; (count = cli_read_some(context, descriptor, reply, CHUNK_BYTES)) != 0;) {
+        if (count < 0) {
+            return;
+        }
+        formfit_status status = formfit_stream_feed(
+            context, stream, reply->data + reply->length - count, (size_t)count);
+        cli_output_flush(&own->output);
+        if (status != FORMFIT_VALID && status != FORMFIT_INVALID) {
+            return;
+        }
+    }
+    formfit_stream_finish(context, stream);
+    cli_output_flush(&own->output);
+}
+
+static int extract_streaming(const cli_call *call, const formfit_schema *schema, const char *path) {
+    progress own = {call, cli_output_new()};
+    formfit_stream_listener listener = {
+        .completed = call->json ? show_completed : NULL, .doomed = show_doomed, .user = &own};
+    formfit_stream *stream = cli_allocated(formfit_stream_new(call->context, schema, &listener));
+    ff_buffer reply = {.allocator = &ff_system_allocator};
+    int descriptor = cli_open(call->context, path);
+    if (descriptor >= 0) {
+        pump(&own, stream, descriptor, &reply);
+        cli_close(descriptor);
+    }
+    int exit_status =
+        cli_report(call, call->context, &(cli_input){.name = path, .text = cli_text(&reply)});
+    ff_buffer_free(&reply);
+    formfit_stream_free(stream);
+    cli_output_free(&own.output);
+    return exit_status;
+}
+
+static int run(cli_call *call) {
+    cli_schema schema;
+    int exit_status = cli_schema_compile(call, &schema, call->operands[0]);
+    if (exit_status == 0) {
+        exit_status = (cli_has(call, "stream") ? extract_streaming : extract_whole)(
+            call, schema.compiled, cli_operand(call, 1));
+    }
+    cli_schema_close(&schema);
+    return exit_status;
+}
+
+static const cli_option options[] = {
+    {"stream", CLI_FLAG,
+     .help = "Read the reply as it arrives, and say as soon as a value cannot become valid; with "
+             "--json, also print each value as it completes"},
+    {0},
+};
+
+const cli_command cli_extract = {
+    .name = "extract",
+    .summary = "Print the valid value that a model's raw reply means",
+    .usage = "SCHEMA [FILE] [--stream]",
+    .description = "Finds the JSON in FILE, or in standard input, mends its syntax and fits it to "
+                   "the schema, but only where there is one reasonable reading and nothing is "
+                   "lost. The value goes to standard output and each repair to standard error.\n"
+                   "A reply that is cut off, or that could mean two values, fails.",
+    .examples = "formfit extract schema.json reply.txt\n"
+                "llm 'Weather in Oslo, as JSON' | formfit extract schema.json --stream --json",
+    .options = {cli_json_option, options, cli_role_option, cli_schema_options},
+    .min_operands = 1,
+    .max_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,119 @@
+#include "extract/echo.h"
+
+#include "extract/mend/source.h"
+
+enum {
+    /* An echo is looked for this far into a value, and under this many wrappers. */
+    MOST_MEMBERS = 64,
+    MOST_DEPTH = 8,
+    MOST_WRAPPERS = 2
+};
+
+/* Keywords that give a schema its shape. A value with only `type` and `title` may be an answer. */
+static const char structural_keywords[] = "properties items prefixItems anyOf oneOf allOf $ref "
+                                          "$defs definitions enum patternProperties";
+
+/* Those that models add to a schema, or reword, as they copy it. */
+static const char loose_keywords[] = "$schema title description additionalProperties required";
+
+static bool is_copy(const ff_value *value, const ff_value *original, int depth);
+
+static bool is_copied_member(const ff_value *key, const ff_value *original, int depth) {
+    const ff_value *same = ff_member(original, ff_value_text(key));
+    return same && is_copy(key + 1, same, depth);
+}
+
+/* Whether `value` is `original` with, at most, members left out or remarks reworded. */
+static bool is_copy(const ff_value *value, const ff_value *original, int depth) {
+    if (ff_kind_of(value) != ff_kind_of(original)) {
+        return ff_is(value, FF_NUMBERS) && ff_is(original, FF_NUMBERS);
+    }
+    if (!ff_is(value, FF_CONTAINERS)) {
+        return ff_text_equal(ff_value_text(value), ff_value_text(original));
+    }
+    size_t seen = 0;
+    if (ff_is(value, FF_ARRAYS)) {
+        const ff_value *other = original + 1;
+        FF_EACH_ITEM(item, value) {
+            if (other == ff_after(original) ||
+                (depth < MOST_DEPTH && !is_copy(item, other, depth + 1))) {
+                return false;
+            }
+            other = ff_after(other);
+        }
+        return other == ff_after(original);
+    }
+    FF_EACH_MEMBER(key, value) {
+        if (depth >= MOST_DEPTH || seen >= MOST_MEMBERS) {
+            return true;
+        }
+        if (is_copied_member(key, original, depth + 1)) {
+            seen++;
+        } else if (!ff_is_listed(ff_value_text(key), loose_keywords) ||
+                   !ff_is(ff_get(original, "type"), FF_STRINGS | FF_ARRAYS) ||
+                   ff_is(key + 1, FF_OBJECTS)) {
+            return false;
+        }
+    }
+    return seen > 0 || original + 1 == ff_after(original);
+}
+
+static bool has_structure(const ff_value *object) {
+    FF_EACH_MEMBER(key, object) {
+        if (ff_is_listed(ff_value_text(key), structural_keywords) || ff_string_is(key, "$schema") ||
+            (ff_string_is(key, "additionalProperties") && ff_is(key + 1, FF_OBJECTS))) {
+            return !ff_is(key + 1, FF_CONTAINERS) || key + 2 < ff_after(key + 1);
+        }
+    }
+    return false;
+}
+
+/* Whether each member describes the property of its name, as in {"age": {"type": "integer"}}. */
+static bool is_property_list(const ff_value *value, const ff_value *properties) {
+    size_t seen = 0;
+    FF_EACH_MEMBER(key, value) {
+        const ff_value *type = ff_get(key + 1, "type");
+        if (!type || ff_string_is(type, "object") || !is_copied_member(key, properties, 1)) {
+            return false;
+        }
+        seen++;
+    }
+    return seen > 1;
+}
+
+static bool is_echo_within(const ff_value *value, const ff_value *schema, int wrappers) {
+    if (!ff_is(value, FF_OBJECTS) || value + 1 == ff_after(value)) {
+        return false;
+    }
+    if (is_copy(value, schema, 0)) {
+        return has_structure(value) || is_copy(schema, value, 0);
+    }
+    if (wrappers == 0 && ff_is(value + 2, FF_OBJECTS) &&
+        is_property_list(value, ff_get(schema, "properties"))) {
+        return true;
+    }
+    /* As in a tool's definition: {"name": ..., "description": ..., "parameters": SCHEMA}. */
+    const ff_value *inner = NULL;
+    FF_EACH_MEMBER(key, value) {
+        if (ff_is(key + 1, FF_OBJECTS) && !inner &&
+            ff_is_listed(ff_value_text(key), "schema json_schema input_schema inputSchema "
+                                             "parameters function")) {
+            inner = key + 1;
+        } else if (!ff_is_listed(ff_value_text(key), "name description type strict")) {
+            return false;
+        }
+    }
+    return inner && wrappers < MOST_WRAPPERS && is_echo_within(inner, schema, wrappers + 1);
+}
+
+bool ff_is_echo(const ff_value *value, const ff_value *schema) {
+    return ff_is(schema, FF_OBJECTS) && is_echo_within(value, schema, 0);
+}
+
+bool ff_echoes_member(const ff_value *key, const ff_value *schema) {
+    return is_copied_member(key, schema, 0) || ff_string_is(key, "$schema");
+}
+
+bool ff_could_echo_key(ff_text key, const ff_value *schema) {
+    return ff_member(schema, key) || ff_text_is(key, "$schema");
+}

@@ -1,0 +1,97 @@
+#include "extract/extract.h"
+
+#include "extract/choice.h"
+#include "json/syntax_error.h"
+
+formfit_status ff_check_reply_size(formfit_context *context, size_t length, size_t limit) {
+    if (length <= limit) {
+        return FORMFIT_VALID;
+    }
+    return ff_fail(context, FORMFIT_UNDECIDED,
+                   "the reply is larger than the limit of %zu bytes; raise the limit with "
+                   "--max-reply-bytes",
+                   limit);
+}
+
+/* Spares most other replies a strict reading that is bound to fail. */
+static bool could_be_strict(ff_text text) {
+    if (text.length == 0) {
+        return false;
+    }
+    char first = text.data[0];
+    char last = text.data[text.length - 1];
+    if (first == '{' || first == '[') {
+        return last == (first == '{' ? '}' : ']');
+    }
+    return first == '"' ? last == '"' : ff_is_digit(last) || text.length <= sizeof "false" - 1;
+}
+
+/* A reply that is one JSON value has no other candidate. Sets `*status`, unless it is not one, or
+ * is a string that holds a reply of its own. */
+static bool take_strict(const ff_job *job, formfit_status *status) {
+    ff_extract_scratch *scratch = job->scratch;
+    ff_text text = job->reply;
+    text = ff_trim(ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text);
+    if (!could_be_strict(text) ||
+        ff_read(&scratch->document, text, &job->context->limits) != FF_SYNTAX_OK) {
+        return false;
+    }
+    bool holds_reply = ff_is(scratch->document.root, FF_STRINGS & ~job->wanted) &&
+                       ff_text_find(text, FF_TEXT("\\\"")) != SIZE_MAX;
+    formfit_result before = job->context->result;
+    ff_trial trial = {.json = text, .fits = job->extraction->fits};
+    *status = ff_try_document(job, &trial, true);
+    if (*status == FORMFIT_VALID) {
+        ff_set_value(job->context, trial.needs_fit || job->extraction->judge
+                                       ? ff_buffer_text(&scratch->attempt)
+                                       : text);
+        return true;
+    }
+    job->context->result.repair_count = before.repair_count;
+    if (trial.is_echo) {
+        ff_report_no_json(job->context, true, false);
+    }
+    if (*status == FORMFIT_INVALID && holds_reply && !ff_is_among(text.data[1], "{[")) {
+        job->context->result.error_count = before.error_count;
+        return false;
+    }
+    return true;
+}
+
+static bool is_utf16(ff_text text) {
+    return ff_text_starts(text, "\xFF\xFE") || ff_text_starts(text, "\xFE\xFF") ||
+           (text.length >= 4 && text.data[1] == '\0' && text.data[3] == '\0');
+}
+
+formfit_status ff_extract(formfit_context *context, const ff_extraction *extraction,
+                          ff_text reply) {
+    reply.data = reply.length > 0 ? reply.data : "";
+    formfit_status status = ff_check_reply_size(context, reply.length, context->limits.reply_bytes);
+    if (status != FORMFIT_VALID) {
+        return status;
+    }
+    ff_extract_scratch *scratch = ff_extract_scratch_of(context);
+    if (!scratch || !ff_fitter_start(&scratch->fitter, context, extraction->schema, reply.length)) {
+        return ff_no_memory(context);
+    }
+    ff_job job = {context, extraction, scratch, reply, ff_wanted_kinds(&scratch->fitter), false};
+    if (take_strict(&job, &status)) {
+        return status;
+    }
+    if (is_utf16(reply)) {
+        return ff_fail(context, FORMFIT_MALFORMED, "the reply is UTF-16; save it as UTF-8");
+    }
+    ff_buffer_clear(&scratch->attempt);
+    status = ff_choose(&job);
+    if (status == FORMFIT_VALID) {
+        ff_set_value(context, ff_buffer_text(&scratch->best));
+    }
+    return status;
+}
+
+formfit_status formfit_extract(formfit_context *context, const formfit_schema *schema,
+                               const char *text, size_t length) {
+    ff_begin(context);
+    ff_extraction extraction = {.schema = schema, .fits = FF_FITS_STANDARD};
+    return ff_finish(context, ff_extract(context, &extraction, (ff_text){text, length}));
+}

@@ -1,0 +1,316 @@
+/* From an opening bracket in a reply to a candidate, a failure, or a return to prose. */
+#include "extract/find/steps.h"
+#include "extract/mend/escapes.h"
+#include "extract/mend/tags.h"
+
+/* Prose that only looked like JSON is read again, up to this many times over. */
+enum {
+    MOST_REREADINGS = 4,
+    FREE_REREADING = 4096
+};
+
+static int character_before(const ff_find_state *state, const ff_source *source, size_t back) {
+    return state->previous >= back ? (unsigned char)source->data[state->previous - back] : 0;
+}
+
+/* Whether a colon leads up to the finder's place, perhaps through emphasis or a quote. */
+static bool is_introduced(const ff_find_state *state, const ff_source *source) {
+    size_t back = 1;
+    while (back < 5 && ff_is_among(character_before(state, source, back), "*`\"' ")) {
+        back++;
+    }
+    int c = character_before(state, source, back);
+    return ff_is_first_after(state, state->line + back - 1) || c == ':' || c == '=' ||
+           (c == 0x9A && character_before(state, source, back + 1) == 0xBC);
+}
+
+void ff_place_candidate(ff_finder *finder, const ff_source *source) {
+    const ff_find_state *state = &finder->state;
+    const ff_fence *fence = &state->fence;
+    bool is_fenced = fence->length && (fence->is_json || fence->has_candidate ||
+                                       ff_is_first_after(state, fence->body) ||
+                                       character_before(state, source, 1) == '=');
+    bool is_tagged = state->answer_start && ff_is_first_after(state, state->answer_start);
+    finder->candidate = (ff_candidate){
+        .start = state->at,
+        .lead = state->lead,
+        .framing = fence->length ? "fence"
+                   : is_tagged   ? "tag"
+                                 : NULL,
+        .framing_offset = fence->length ? fence->offset : state->answer_tag,
+        .standing = is_fenced || is_tagged ? FF_FENCED : FF_IN_PROSE,
+        .opener = source->data[state->at],
+        .is_inline = !is_fenced && !is_introduced(state, source),
+    };
+}
+
+ff_finding ff_offer(ff_finder *finder, size_t end, formfit_status status, const char *fault,
+                    size_t fault_offset) {
+    ff_find_state *state = &finder->state;
+    ff_candidate *candidate = &finder->candidate;
+    candidate->end = end;
+    candidate->status = status;
+    candidate->fault = fault;
+    candidate->fault_offset = fault_offset;
+    state->fence.has_candidate |= candidate->standing == FF_FENCED;
+    state->activity = FF_READING_PROSE;
+    state->lead = end;
+    state->line_read = true;
+    ff_pass_over(state, end);
+    bool goes_on = state->aftermath.closer && ff_is_among(state->aftermath.first, ",\"'");
+    if (!goes_on && (candidate->opener == '{' || candidate->opener == '[')) {
+        state->aftermath = (ff_aftermath){.start = candidate->start,
+                                          .standing = candidate->standing,
+                                          .closer = candidate->opener == '{' ? '}' : ']'};
+    }
+    return FF_FOUND_CANDIDATE;
+}
+
+/* An index, a check box, or a bracket that the prose speaks of. */
+static bool is_punctuation(const ff_find_state *state, ff_source *source, int opener) {
+    size_t at = state->at;
+    int before = at > state->line ? source->data[at - 1] : 0;
+    if (ff_is_among(before, "\"'`") && ff_peek(source, at + 1) == before) {
+        int next = ff_peek(source, at + 2);
+        return ff_is_space(next) || ff_is_among(next, ",.)");
+    }
+    if (opener == '{') {
+        return before == '$';
+    }
+    return ((ff_is_alphanumeric(before) || before == '_') && ff_peek(source, at + 1) != '{') ||
+           (ff_looking_at(source, at, "[ ] ") && !ff_is_first_after(state, state->line));
+}
+
+static bool is_escaped(ff_source *source, size_t at) {
+    while (ff_is_among(ff_peek(source, at), "{[ ") || ff_looking_at(source, at, "\\n")) {
+        at += 1 + (source->data[at] == '\\');
+        if (ff_looking_at(source, at, "{{{") || ff_looking_at(source, at, "[[[[")) {
+            return false;
+        }
+    }
+    return ff_looking_at(source, ff_skip_space(source, at), "\\\"") != 0;
+}
+
+ff_finding ff_take_opener(ff_finder *finder, ff_source *source, int opener) {
+    ff_find_state *state = &finder->state;
+    bool is_idle = is_punctuation(state, source, opener);
+    bool escaped = !is_idle && is_escaped(source, state->at);
+    if (source->starved) {
+        return FF_FOUND_NOTHING;
+    }
+    if (is_idle) {
+        state->open_brackets++;
+        ff_pass_over(state, state->at + 1);
+        return FF_FOUND_NOTHING;
+    }
+    ff_place_candidate(finder, source);
+    ff_mender_begin(&finder->mender, state->at);
+    finder->candidate.is_escaped = escaped;
+    state->activity = escaped ? FF_READING_ESCAPED : FF_MENDING;
+    state->depth = 0;
+    state->in_string = false;
+    return FF_FOUND_NOTHING;
+}
+
+/* What looked like a value is prose, and may hold a real one. */
+static ff_finding return_to_prose(ff_finder *finder) {
+    ff_find_state *state = &finder->state;
+    const ff_mender *mender = &finder->mender;
+    size_t reached = FF_MAX(mender->state.at, ff_finder_position(finder));
+    size_t depth = mender->state.depth;
+    size_t resume = (depth > 0 ? mender->frames[depth - 1].offset : state->at) + 1;
+    state->reread += reached - state->at;
+    if (state->reread > MOST_REREADINGS * state->at + FREE_REREADING) {
+        resume = FF_MAX(resume, reached);
+    }
+    state->open_brackets += FF_MAX(depth, 1);
+    state->activity = FF_READING_PROSE;
+    state->line_read = true;
+    ff_pass_over(state, resume);
+    return FF_FOUND_NOTHING;
+}
+
+/* Whether a value that stops short of showing itself to be JSON was meant as JSON all the same. */
+static bool was_meant(const ff_finder *finder, ff_mend_end end) {
+    const ff_candidate *candidate = &finder->candidate;
+    const ff_mend_state *mended = &finder->mender.state;
+    bool in_string = mended->expects == FF_EXPECT_STRING_END;
+    if (mended->is_evident || candidate->standing == FF_FENCED) {
+        return mended->is_evident || finder->state.fence.is_json || end == FF_MEND_CUT_OFF;
+    }
+    if (end != FF_MEND_CUT_OFF) {
+        return !candidate->is_inline && !mended->has_bare_words &&
+               (mended->has_quotes || in_string ||
+                (mended->depth > 0 && finder->mender.frames[0].count > 1));
+    }
+    if (candidate->opener != '[') {
+        return !candidate->is_inline || in_string || mended->has_quotes ||
+               mended->expects == FF_EXPECT_ENTRY;
+    }
+    return in_string || mended->depth > 1 ||
+           (!mended->has_bare_words && (!candidate->is_inline || finder->wanted & FF_ARRAYS));
+}
+
+/* A list of words without quotes is an answer only where the reply presents it as one. */
+static bool is_bracketed_prose(const ff_finder *finder) {
+    const ff_candidate *candidate = &finder->candidate;
+    const ff_mender *mender = &finder->mender;
+    return mender->state.has_bare_words && !mender->state.is_evident &&
+           !(finder->state.fence.length && finder->state.fence.is_json) &&
+           (candidate->is_inline || mender->frames[0].count < 2);
+}
+
+/* Whether the text on both sides shows the value to be an entry of something larger. */
+static bool is_entry(const ff_finder *finder, ff_source *source) {
+    const ff_find_state *state = &finder->state;
+    int before = character_before(state, source, 1);
+    bool has_key = before == ':' && ff_is_among(character_before(state, source, 2), "\"'");
+    if (!has_key && !(state->open_brackets > 0 && before == ',')) {
+        return false;
+    }
+    size_t end = finder->mender.state.at;
+    const ff_mend *mends = finder->mender.mends;
+    size_t count = finder->mender.state.mend_count;
+    bool took_closer = count > 0 && mends[count - 1].offset == end - 1 &&
+                       strcmp(mends[count - 1].kind, "stray_bracket") == 0;
+    int next = ff_peek(source, ff_skip_space(source, end));
+    return took_closer || ff_is_closer(next) || next == ',' || next == FF_END || next == '`';
+}
+
+static ff_finding take_value(ff_finder *finder, ff_source *source) {
+    ff_find_state *state = &finder->state;
+    size_t end = finder->mender.state.at;
+    bool is_container = ff_kinds_opened_by(finder->candidate.opener) & FF_CONTAINERS;
+    int next = ff_peek(source, is_container ? end : ff_skip_indent(source, end));
+    bool is_piece = is_entry(finder, source);
+    if (source->starved) {
+        return FF_FOUND_NOTHING;
+    }
+    bool is_link = next == '(' && !finder->mender.state.is_evident;
+    bool is_quotation = !is_container && next != FF_END && !ff_is_among(next, "\n`<");
+    if (is_link || is_quotation || is_bracketed_prose(finder)) {
+        state->activity = FF_READING_PROSE;
+        state->line_read = true;
+        ff_pass_over(state, end);
+        return FF_FOUND_NOTHING;
+    }
+    if (is_piece) {
+        return ff_offer(finder, end, FORMFIT_MALFORMED,
+                        "this is part of a larger value that is not JSON", finder->candidate.start);
+    }
+    return ff_offer(finder, end, FORMFIT_VALID, NULL, 0);
+}
+
+ff_finding ff_continue_mending(ff_finder *finder, ff_source *source) {
+    ff_find_state *state = &finder->state;
+    const ff_mend_state *mended = &finder->mender.state;
+    ff_mend_end end = mended->is_done ? FF_MEND_DONE : ff_mender_run(&finder->mender, source);
+    switch (end) {
+    case FF_MEND_GOING:
+        return FF_FOUND_NOTHING;
+    case FF_MEND_NO_MEMORY:
+        return FF_FOUND_NO_MEMORY;
+    case FF_MEND_DONE:
+        return take_value(finder, source);
+    case FF_MEND_TOO_DEEP:
+        return ff_offer(finder, mended->at, FORMFIT_UNDECIDED, NULL, mended->at);
+    case FF_MEND_ABANDONED:
+        state->activity = FF_READING_PROSE;
+        state->line = mended->at;
+        ff_pass_over(state, mended->at);
+        return FF_FOUND_NOTHING;
+    default:
+        break;
+    }
+    if (!was_meant(finder, end)) {
+        return return_to_prose(finder);
+    }
+    if (end == FF_MEND_CUT_OFF) {
+        return ff_offer(finder, mended->at, FORMFIT_TRUNCATED,
+                        mended->fault ? mended->fault : "before its value is closed", mended->at);
+    }
+    ff_offer(finder, mended->at, end == FF_MEND_UNCLEAR ? FORMFIT_AMBIGUOUS : FORMFIT_MALFORMED,
+             mended->fault, mended->at);
+    state->activity = FF_SKIPPING;
+    state->at = finder->candidate.start;
+    state->depth = 0;
+    state->in_string = false;
+    return FF_FOUND_CANDIDATE;
+}
+
+/* Whether the text at `at` belongs to the prose around a value that never closed. */
+static bool ends_broken_value(const ff_find_state *state, ff_source *source, int c) {
+    size_t at = state->at;
+    if (c == '<') {
+        return ff_reasoning_tag_at(source, at).closes &&
+               ff_reasoning_tag_at(source, at).length > 0 && !state->in_string;
+    }
+    if (c != '\n') {
+        return c == '`' && !state->in_string && ff_looking_at(source, at, "```");
+    }
+    size_t next = ff_skip_indent(source, at + 1);
+    return ff_looking_at(source, next, "```") ||
+           (ff_peek(source, next) == '\n' && !state->fence.length &&
+            ff_is_letter(ff_peek(source, next + 1)));
+}
+
+/* Brackets are counted only roughly, since the quotes of a broken value cannot be trusted. If this
+ * stops too soon, the bracket that is left over gives away the pieces before it. */
+ff_finding ff_continue_skipping(ff_finder *finder, ff_source *source) {
+    ff_find_state *state = &finder->state;
+    for (;; state->at++) {
+        int c = ff_peek(source, state->at);
+        bool is_past_fault = state->at >= finder->candidate.fault_offset;
+        bool is_over = c == FF_END || (is_past_fault &&
+                                       (state->depth == 0 || ends_broken_value(state, source, c)));
+        int next = c == '\\' ? ff_peek(source, state->at + 1) : 0;
+        if (source->starved) {
+            return FF_FOUND_NOTHING;
+        }
+        if (is_over) {
+            break;
+        }
+        state->at += next == '"' || next == '\\';
+        state->in_string = c != '\n' && state->in_string != (c == '"');
+        if (!state->in_string) {
+            state->depth += c == '{' || c == '[';
+            state->depth -= ff_is_closer(c) && state->depth > 0;
+        }
+    }
+    state->activity = FF_READING_PROSE;
+    state->lead = state->at;
+    ff_pass_over(state, FF_MAX(state->at, finder->candidate.start + 1));
+    return FF_FOUND_NOTHING;
+}
+
+/* JSON that was escaped for a string, whose own quotes may have been left out. */
+ff_finding ff_continue_escaped(ff_finder *finder, ff_source *source) {
+    ff_find_state *state = &finder->state;
+    do {
+        int c = ff_peek(source, state->at);
+        size_t length = 1;
+        if (c == '\\') {
+            /* An escaped backslash escapes in turn what follows it. */
+            bool is_double = ff_peek(source, state->at + 1) == '\\';
+            length = is_double && ff_peek(source, state->at + 2) == '\\' ? 4 : 2;
+            ff_peek(source, state->at + length - 1);
+        }
+        if (source->starved) {
+            return FF_FOUND_NOTHING;
+        }
+        if (state->at + length > source->length) {
+            return ff_offer(finder, source->length, FORMFIT_TRUNCATED, "before its value is closed",
+                            source->length);
+        }
+        state->in_string ^= length == 2 && source->data[state->at + 1] == '"';
+        if (!state->in_string) {
+            state->depth += c == '{' || c == '[';
+            state->depth -= ff_is_closer(c);
+        }
+        state->at += length;
+    } while (state->depth > 0);
+    ff_write_mended_string(&finder->mender.json,
+                           ff_slice(source, finder->candidate.start, state->at), '"',
+                           FF_BACKSLASHES_ESCAPE);
+    return ff_offer(finder, state->at, FORMFIT_VALID, NULL, 0);
+}

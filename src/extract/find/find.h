@@ -1,0 +1,109 @@
+/* Walks a reply, past its prose and its reasoning, and offers each thing that may be the answer. */
+#ifndef FF_EXTRACT_FIND_FIND_H
+#define FF_EXTRACT_FIND_FIND_H
+
+#include "extract/mend/mend.h"
+#include "json/value.h"
+
+/* How plainly the reply presents a candidate as its answer. */
+typedef enum ff_standing {
+    FF_UNPLACED,
+    FF_MENTIONED, /* A scalar among other text */
+    FF_IN_PROSE,
+    FF_FENCED /* In a fence, or in a tag for an answer */
+} ff_standing;
+
+typedef struct ff_candidate {
+    size_t start;
+    size_t end;
+    size_t lead; /* Where the text before it starts: after the last candidate or reasoning */
+    const char *framing; /* The repair that takes it out of the text around it */
+    size_t framing_offset;
+    ff_standing standing;
+    /* VALID if the finder's mender holds it. Otherwise TRUNCATED, MALFORMED, AMBIGUOUS, UNDECIDED
+     * (too deep) or NO_JSON, for `fault` at `fault_offset`. */
+    formfit_status status;
+    const char *fault;
+    size_t fault_offset;
+    char opener;     /* Its first character */
+    bool is_inline;  /* It is in the middle of a sentence, with no colon to introduce it. */
+    bool is_bare;    /* It is text without quotes. */
+    bool is_escaped; /* Its quotes are escaped, so the mender holds it as a string. */
+} ff_candidate;
+
+typedef enum ff_finding {
+    FF_FOUND_NOTHING, /* The source is starved. */
+    FF_FOUND_CANDIDATE,
+    FF_FOUND_DRAFTS, /* All so far was reasoning. */
+    FF_FOUND_PIECES, /* All from the candidate's start were pieces of one broken value. */
+    FF_FOUND_END,
+    FF_FOUND_NO_MEMORY
+} ff_finding;
+
+typedef enum ff_activity {
+    FF_READING_PROSE,
+    FF_READING_REASONING,
+    FF_MENDING,
+    FF_READING_ESCAPED,
+    FF_SKIPPING /* To the end of a value that failed */
+} ff_activity;
+
+typedef struct ff_fence {
+    size_t offset;
+    size_t length; /* Of its run of marks, or 0 outside a fence */
+    size_t body;
+    bool is_json;
+    bool has_candidate;
+} ff_fence;
+
+/* What follows the latest candidate, in case that turns out to be more of the same value. */
+typedef struct ff_aftermath {
+    size_t start;
+    ff_standing standing;
+    char closer; /* Or 0 if there is nothing to watch */
+    char first;  /* The first character after it, or 0 */
+} ff_aftermath;
+
+typedef struct ff_find_state {
+    size_t at;
+    ff_activity activity;
+    size_t line;     /* The line that `at` is on starts here, */
+    bool line_read;  /* and has been looked at for a scalar. */
+    size_t previous; /* Just after the last character of prose that is not a space */
+    size_t section;  /* Where the text after the latest reasoning starts */
+    size_t lead;
+    size_t reasoning; /* Just after the start of the first reasoning, or 0 */
+    size_t open_reasoning;
+    unsigned reasoning_style;
+    size_t answer_tag;    /* The latest tag for an answer, */
+    size_t answer_start;  /* and just after it, or 0 */
+    size_t open_brackets; /* Of prose */
+    size_t reread;
+    ff_fence fence;
+    ff_aftermath aftermath;
+    /* While skipping, or reading escaped JSON */
+    size_t depth;
+    bool in_string;
+} ff_find_state;
+
+typedef struct ff_finder {
+    ff_find_state state;
+    ff_candidate candidate;
+    ff_mender mender;
+    ff_kinds wanted;
+} ff_finder;
+
+/* The mender is set up apart. `wanted` holds the kinds that an answer can have. */
+void ff_finder_begin(ff_finder *finder, ff_kinds wanted);
+
+/* What it offers lasts until the next call. */
+ff_finding ff_find_next(ff_finder *finder, ff_source *source);
+
+/* The offset from which a starved finder will read again. */
+size_t ff_finder_position(const ff_finder *finder);
+
+FF_INLINE ff_kinds ff_kinds_opened_by(int opener) {
+    return opener == '{' ? FF_OBJECTS : opener == '[' ? FF_ARRAYS : FF_ALL_KINDS & ~FF_CONTAINERS;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* One way to read a value so that it fits: the changes to it, as a tree. */
+#ifndef FF_EXTRACT_FIT_READING_H
+#define FF_EXTRACT_FIT_READING_H
+
+#include "base/context.h"
+#include "json/value.h"
+
+typedef struct ff_reading ff_reading;
+
+/* A change to one entry of a container. */
+typedef struct ff_change {
+    const ff_value *entry;     /* The item or the member's key; NULL for a null that is added */
+    const ff_value *new_key;   /* Or NULL */
+    const ff_reading *reading; /* Of its value, or NULL if that stays */
+    bool is_dropped;
+    struct ff_change *next;
+} ff_change;
+
+struct ff_reading {
+    /* It is `inner`, perhaps in a list; or else `value` with `changes`. */
+    const ff_value *value;
+    const ff_reading *inner;
+    const ff_change *changes;
+    const char *repair;     /* The kind of repair made at this place, or NULL */
+    const ff_value *detail; /* A string that the repair reports, or NULL */
+    uint32_t fits;          /* All that it takes, apart from nulls that are added */
+    uint32_t flaws; /* 0 if it fits. Otherwise the reading only serves to explain why not. */
+    uint8_t kind;   /* The ff_kind that it comes to */
+    bool in_list;
+    bool reshapes;   /* It adds or removes a level at this place. */
+    bool is_unclear; /* It fits, but so does another. */
+};
+
+void ff_write_reading(ff_buffer *out, const ff_reading *reading);
+
+/* Adds the repairs to the result, each located in the fitted value. `path` is scratch space. */
+void ff_report_reading(formfit_context *context, const ff_reading *reading, ff_buffer *path);
+
+/* Adds the error that says where an unclear reading is so. */
+void ff_report_unclear(formfit_context *context, const ff_reading *reading, ff_buffer *path);
+
+#endif

@@ -1,0 +1,140 @@
+/* Fits of strings and numbers. */
+#include "extract/fit/fitter.h"
+#include "extract/fit/spelling.h"
+#include "extract/repeats.h"
+#include "json/number.h"
+
+static const ff_value *new_scalar(ff_fitter *fitter, ff_kind kind, ff_text text) {
+    ff_value *value = ff_fitter_allocate(fitter, sizeof *value + text.length + FF_PADDING);
+    if (value) {
+        *value = (ff_value){.text = memcpy(value + 1, text.data, text.length),
+                            .length = (uint32_t)text.length,
+                            .tag = 1U << FF_KIND_BITS | kind};
+    }
+    return value;
+}
+
+ff_reading *ff_fit_spelling(ff_fitter *fitter, const ff_goal *goal, const ff_value *string) {
+    static const struct {
+        const char *word;
+        ff_kind kind;
+        const char *repair;
+    } literals[] = {
+        {"true", FF_TRUE, "string_to_boolean"},
+        {"false", FF_FALSE, "string_to_boolean"},
+        {"null", FF_NULL, "string_to_null"},
+    };
+    if (!(fitter->fits & FF_FIT_FROM_STRING)) {
+        return NULL;
+    }
+    ff_text text = ff_trim(ff_value_text(string));
+    for (size_t i = 0; i < FF_COUNT(literals); i++) {
+        ff_text word = ff_text_of(literals[i].word);
+        if (goal->named >> literals[i].kind & 1 && ff_text_equal_folded(text, word)) {
+            return ff_new_reading(fitter, new_scalar(fitter, literals[i].kind, word),
+                                  literals[i].repair);
+        }
+    }
+    fitter->text.length = 0;
+    if (!(goal->named & FF_NUMBERS) || !ff_write_spelt_number(&fitter->text, text) ||
+        ff_fitter_halted(fitter)) {
+        return NULL;
+    }
+    ff_text number = {fitter->text.data, fitter->text.length};
+    return ff_new_reading(fitter, new_scalar(fitter, ff_number_kind(number), number),
+                          "string_to_number");
+}
+
+ff_reading *ff_fit_enum_case(ff_fitter *fitter, const ff_goal *goal, const ff_value *string) {
+    const ff_value *match = NULL;
+    for (size_t i = 0; fitter->fits & FF_FIT_ENUM_CASE && i < goal->count; i++) {
+        const ff_choices *choices = goal->demands[i].node->choices;
+        for (uint32_t m = 0; choices && m < choices->count; m++) {
+            const ff_value *member = choices->members[m];
+            if (!ff_is(member, FF_STRINGS) ||
+                !ff_equal_but_for_case(ff_value_text(member), ff_value_text(string)) ||
+                !ff_passes(fitter, goal, member)) {
+                continue;
+            }
+            if (match && !ff_text_equal(ff_value_text(match), ff_value_text(member))) {
+                return NULL; /* The schema tells Mb from MB, so the case is data. */
+            }
+            match = member;
+        }
+        ff_evaluator_spend(fitter->goals.evaluator, choices ? choices->count / 8 : 0);
+    }
+    ff_reading *reading = ff_new_reading(fitter, match, "enum_case");
+    if (reading) {
+        reading->detail = string;
+    }
+    return reading;
+}
+
+/* The number as the reply spelt it, as in +4930123456. */
+static ff_text spelling_of(const ff_fitter *fitter, const ff_value *number) {
+    const ff_mender *origin = fitter->origin;
+    uintptr_t offset = origin ? (uintptr_t)number->text - (uintptr_t)fitter->document->text : 0;
+    size_t low = 0;
+    for (size_t high = origin ? origin->state.respelling_count : 0; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const ff_respelling *respelling = &origin->respellings[middle];
+        if (respelling->json_offset == offset) {
+            return (ff_text){fitter->reply.data + respelling->start,
+                             respelling->end - respelling->start};
+        }
+        if (respelling->json_offset < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return ff_value_text(number);
+}
+
+ff_reading *ff_fit_to_string(ff_fitter *fitter, const ff_goal *goal, const ff_value *number) {
+    if (!(fitter->fits & FF_FIT_TO_STRING) || !(goal->named & FF_STRINGS)) {
+        return NULL;
+    }
+    return ff_new_reading(fitter, new_scalar(fitter, FF_STRING, spelling_of(fitter, number)),
+                          "number_to_string");
+}
+
+/* The value that `text` holds, mended if that takes no guess. NULL if there is none. */
+static const ff_value *decode(ff_fitter *fitter, ff_text text) {
+    ff_mender *mender = &fitter->mender;
+    ff_mend_end end = ff_mend_whole(mender, text);
+    /* Inside a string, words without quotes are more likely prose than a list. */
+    bool is_plain = end == FF_MEND_DONE && mender->state.respelling_count == 0 &&
+                    (mender->state.is_evident || !mender->state.has_bare_words);
+    ff_syntax syntax = FF_SYNTAX_EXPECTED_VALUE;
+    if (is_plain) {
+        syntax = ff_read_merging(&fitter->trial, ff_buffer_text(&mender->json),
+                                 &fitter->context->limits, &fitter->text, NULL);
+    }
+    const ff_value *value =
+        syntax == FF_SYNTAX_OK ? ff_document_keep(&fitter->trial, &fitter->arena) : NULL;
+    if (end == FF_MEND_NO_MEMORY || syntax == FF_SYNTAX_NO_MEMORY ||
+        (syntax == FF_SYNTAX_OK && !value)) {
+        fitter->halt = FORMFIT_NO_MEMORY;
+    }
+    ff_evaluator_spend(fitter->goals.evaluator, text.length / 8);
+    return value;
+}
+
+ff_reading *ff_fit_stringified(ff_fitter *fitter, const ff_goal *goal, const ff_value *string,
+                               ff_place place) {
+    ff_text text = ff_trim(ff_value_text(string));
+    bool is_encoded = ff_text_starts(text, "{") || ff_text_starts(text, "[") ||
+                      ff_text_starts(text, "\"{") || ff_text_starts(text, "\"[");
+    if (!(fitter->fits & FF_FIT_STRINGIFIED) || !(goal->named & FF_CONTAINERS) || !is_encoded) {
+        return NULL;
+    }
+    const ff_value *value = decode(fitter, text);
+    /* Text that is JSON for an object may be one item of a list of strings. */
+    const ff_goal *items = ff_item_goal(&fitter->goals, goal, 0);
+    if (!value || (ff_is(value, FF_OBJECTS & ~goal->named) && items->count > 0 &&
+                   ff_passes(fitter, items, string))) {
+        return NULL;
+    }
+    return ff_reading_through(fitter, "stringified", goal, value, place);
+}

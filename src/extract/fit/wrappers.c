@@ -1,0 +1,229 @@
+/* Fits that add a level to a value, or take one off. */
+#include "extract/echo.h"
+#include "extract/fit/fitter.h"
+#include "extract/fit/spelling.h"
+
+enum {
+    MOST_WRAPPERS = 7
+};
+
+static const char tool_name_keys[] = "name tool tool_name toolName function function_name action "
+                                     "recipient_name";
+static const char argument_keys[] = "arguments args parameters params input tool_input toolInput "
+                                    "action_input";
+static const char call_keys[] = "id call_id tool_call_id tool_use_id type index";
+static const char call_types[] = "function function_call tool tool_call tool_use";
+static const char skeleton_keys[] = "properties items value";
+
+/* Keys that say nothing of a scalar under them, as "min" or "USD" would. */
+static const char empty_keys[] = "value text content result answer output data response item";
+
+/* Keys that say that what is under them is not the answer. */
+static const char refusal_keys[] = "error errors refusal exception warning warnings example "
+                                   "examples schema not except exclude excluded";
+
+typedef struct wrapper {
+    const char *repair;
+    const ff_value *contents; /* Or NULL if the container is not a wrapper */
+    const ff_value *detail;
+} wrapper;
+
+/* Whether the object shows any sign of being what the goal describes. */
+static bool is_recognized(ff_fitter *fitter, const ff_goal *goal, const ff_value *object) {
+    ff_goals *goals = &fitter->goals;
+    if (!ff_goal_properties(goals, goal)->first) {
+        return true;
+    }
+    FF_EACH_MEMBER(key, object) {
+        if (ff_find_restyled(goals, goal, ff_value_text(key)) ||
+            ff_find_property(goals, goal, ff_value_text(key))) {
+            return true;
+        }
+        const ff_goal *own = ff_member_goal(goals, goal, ff_value_text(key));
+        if (own->named) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const ff_value *sole_entry(const ff_value *container) {
+    const ff_value *value = container + 1 + ff_is(container, FF_OBJECTS);
+    return value < ff_after(container) && ff_after(value) == ff_after(container) ? container + 1
+                                                                                 : NULL;
+}
+
+ff_reading *ff_fit_into_list(ff_fitter *fitter, const ff_goal *goal, const ff_value *value,
+                             ff_place place) {
+    bool is_object = ff_is(value, FF_OBJECTS);
+    if (!(fitter->fits & FF_FIT_SINGLE_FOR_LIST) || !(goal->named & FF_ARRAYS) ||
+        place.stays_single || ff_is(value, FF_NULLS | FF_ARRAYS) ||
+        (place.is_unwrapped && !is_object)) {
+        return NULL;
+    }
+    const ff_goal *items = ff_item_goal(&fitter->goals, goal, 0);
+    bool is_member = items->has_choices && ff_passes(fitter, items, value);
+    /* An empty object, "" and "none" may all mean an empty list. */
+    if (!is_member &&
+        (is_object ? value + 1 == ff_after(value) || !is_recognized(fitter, items, value)
+                   : ff_is(value, FF_STRINGS) && ff_could_be_list(ff_value_text(value)))) {
+        return NULL;
+    }
+    /* A list of one is no way past the checks on the value itself. */
+    if (ff_is(value, goal->accepts) && items->count == 0) {
+        return NULL;
+    }
+    ff_place inside = {.wrappers = MOST_WRAPPERS, .stays_single = true};
+    ff_reading *reading = ff_reading_through(fitter, "single_for_list", items, value, inside);
+    if (!reading || (reading->flaws > 0 && !(is_object && items->named & FF_OBJECTS))) {
+        return NULL;
+    }
+    reading->in_list = reading->reshapes = true;
+    reading->kind = FF_ARRAY;
+    return reading;
+}
+
+static bool is_call_detail(const ff_value *key) {
+    if (ff_string_is(key, "type")) {
+        return ff_is(key + 1, FF_STRINGS) && ff_is_listed(ff_value_text(key + 1), call_types);
+    }
+    return ff_is_listed(ff_value_text(key), call_keys) && !ff_is(key + 1, FF_CONTAINERS);
+}
+
+/* {"name": ..., "arguments": ...}, or the {"type": "function", "function": ...} around that. */
+static wrapper as_envelope(ff_fitter *fitter, const ff_goal *goal, const ff_value *object) {
+    const ff_value *name = NULL;
+    const ff_value *arguments = NULL;
+    bool declares_others = false;
+    FF_EACH_MEMBER(key, object) {
+        ff_text text = ff_value_text(key);
+        bool is_call = ff_text_is(text, "function") && ff_get(key + 1, "name");
+        if (!name && ff_is(key + 1, FF_STRINGS) && ff_is_listed(text, tool_name_keys)) {
+            name = key;
+        } else if (!arguments && (is_call || ff_is_listed(text, argument_keys))) {
+            arguments = key;
+        } else if (!is_call_detail(key)) {
+            return (wrapper){0};
+        }
+        declares_others |= key != arguments && ff_find_property(&fitter->goals, goal, text) &&
+                           !ff_member(ff_get(object, "arguments"), text);
+    }
+    if (!arguments || ff_find_property(&fitter->goals, goal, ff_value_text(arguments))) {
+        return (wrapper){0};
+    }
+    if (ff_string_is(arguments, "function")) {
+        return (wrapper){"wrapper", name ? NULL : arguments + 1, arguments};
+    }
+    /* A name that the schema has a place for may be data, unless the contents have their own. */
+    bool is_data = declares_others && name && !ff_member(arguments + 1, ff_value_text(name)) &&
+                   !ff_string_is(arguments, "arguments");
+    return (wrapper){"tool_call", name && !is_data ? arguments + 1 : NULL, name ? name + 1 : NULL};
+}
+
+static bool echoes_keyword(const ff_goal *goal, const ff_value *key) {
+    for (size_t i = 0; i < goal->count; i++) {
+        if (ff_echoes_member(key, goal->demands[i].node->source)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The schema's own keywords, with the answer filled in under one of them. */
+static wrapper as_skeleton(const ff_goal *goal, const ff_value *object) {
+    const ff_value *filled = NULL;
+    FF_EACH_MEMBER(key, object) {
+        if (echoes_keyword(goal, key)) {
+            continue;
+        }
+        if (filled || !ff_is_listed(ff_value_text(key), skeleton_keys)) {
+            return (wrapper){0};
+        }
+        filled = key;
+    }
+    return (wrapper){"wrapper", filled ? filled + 1 : NULL, filled};
+}
+
+static wrapper as_sole_key(const ff_goal *goal, const ff_value *key, ff_place place) {
+    ff_text name = ff_value_text(key);
+    bool says_nothing = ff_is_listed(name, empty_keys) ||
+                        (place.key && ff_text_equal_folded(name, ff_value_text(place.key)));
+    bool is_wrapper = says_nothing || (!ff_is_listed(name, refusal_keys) &&
+                                       (place.is_root || !(goal->named & ~FF_CONTAINERS)));
+    return (wrapper){"wrapper", is_wrapper ? key + 1 : NULL, key};
+}
+
+static wrapper as_wrapper(ff_fitter *fitter, const ff_goal *goal, const ff_value *container,
+                          ff_place place) {
+    const ff_value *sole = sole_entry(container);
+    if (ff_is(container, FF_ARRAYS)) {
+        return (wrapper){"wrapper", sole, NULL};
+    }
+    if (sole) {
+        return as_sole_key(goal, sole, place);
+    }
+    wrapper envelope = place.is_root ? as_envelope(fitter, goal, container) : (wrapper){0};
+    return envelope.contents ? envelope : as_skeleton(goal, container);
+}
+
+/* The object that a reading comes to, before the changes to its entries; or NULL. */
+static const ff_value *object_of(const ff_reading *reading) {
+    while (reading->inner && !reading->in_list) {
+        reading = reading->inner;
+    }
+    return reading->kind == FF_OBJECT ? reading->value : NULL;
+}
+
+ff_reading *ff_fit_unwrapped(ff_fitter *fitter, const ff_goal *goal, const ff_value *container,
+                             ff_place place) {
+    wrapper found = as_wrapper(fitter, goal, container, place);
+    if (!found.contents || place.wrappers >= MOST_WRAPPERS || ff_is(found.contents, FF_NULLS)) {
+        return NULL;
+    }
+    place.is_unwrapped = true;
+    place.stays_single |= ff_is(container, FF_ARRAYS);
+    ff_reading *reading = ff_reading_through(fitter, found.repair, goal, found.contents, place);
+    if (!reading || !(goal->named >> reading->kind & 1)) {
+        return NULL;
+    }
+    const ff_value *object = object_of(reading);
+    bool is_call = strcmp(found.repair, "tool_call") == 0;
+    bool is_empty = object && object + 1 == ff_after(object);
+    if (object && !is_recognized(fitter, goal, object) &&
+        !(is_empty && (is_call || !found.detail || reading->fits > 1))) {
+        return NULL;
+    }
+    reading->detail = found.detail;
+    reading->reshapes = true;
+    return reading;
+}
+
+bool ff_is_own_property(ff_fitter *fitter, const ff_goal *goal, const ff_value *container) {
+    const ff_value *key = ff_is(container, FF_OBJECTS) ? sole_entry(container) : NULL;
+    if (!key) {
+        return false;
+    }
+    ff_goals *goals = &fitter->goals;
+    ff_property *property = ff_find_property(goals, goal, ff_value_text(key));
+    property = property ? property : ff_find_restyled(goals, goal, ff_value_text(key));
+    /* Where the property cannot hold an object, one under its name is the whole value. */
+    const ff_goal *own = property && property->key
+                             ? ff_property_goal(goals, goal, property)
+                             : ff_member_goal(goals, goal, ff_value_text(key));
+    bool may_hold_object =
+        own->accepts & FF_OBJECTS ||
+        (own->accepts & FF_ARRAYS && ff_item_goal(goals, own, 0)->accepts & FF_OBJECTS);
+    if (!property) {
+        return own->named && may_hold_object;
+    }
+    return may_hold_object || !property->key || !ff_member(key + 1, ff_value_text(property->key));
+}
+
+bool ff_could_be_wrapping(const ff_goal *goal, ff_text key) {
+    for (size_t i = 0; i < goal->count; i++) {
+        if (ff_could_echo_key(key, goal->demands[i].node->source)) {
+            return true;
+        }
+    }
+    return ff_is_listed(key, tool_name_keys) || ff_is_listed(key, call_keys);
+}

@@ -1,0 +1,158 @@
+/* Opening and closing containers, also where a bracket is missing, doubled or of the wrong kind. */
+#include "extract/mend/steps.h"
+
+ff_mend_end ff_open_container(ff_mender *mender, ff_source *source, int opener) {
+    ff_mend_state *state = &mender->state;
+    bool doubled = opener == '{' && ff_peek(source, state->at + 1) == '{';
+    if (source->starved) {
+        return FF_MEND_GOING;
+    }
+    if (state->depth >= mender->most_depth) {
+        return FF_MEND_TOO_DEEP;
+    }
+    if (!FF_RESERVE(mender->json.allocator, mender->frames, mender->frame_capacity,
+                    state->depth + 1)) {
+        return FF_MEND_NO_MEMORY;
+    }
+    mender->frames[state->depth++] = (ff_mend_frame){
+        .closer = (char)(opener == '{'   ? '}'
+                         : opener == '[' ? ']'
+                                         : ')'),
+        .doubled = doubled,
+        .offset = state->at,
+        .json_start = mender->json.length,
+    };
+    if (doubled || opener == '(') {
+        ff_add_mend(mender, doubled ? "stray_bracket" : "python_literal", state->at);
+    }
+    ff_put_char(&mender->json, opener == '{' ? '{' : '[');
+    state->at += 1 + doubled;
+    state->expects = FF_EXPECT_ENTRY;
+    if (mender->observer && !mender->json.failed) {
+        mender->observer->opened(mender->observer->user, mender);
+    }
+    return FF_MEND_GOING;
+}
+
+static void close_frame(ff_mender *mender) {
+    const ff_mend_frame *frame = ff_top_frame(mender);
+    ff_put_char(&mender->json, frame->closer == '}' ? '}' : ']');
+    mender->state.depth--;
+    ff_complete_value(mender, frame->json_start);
+}
+
+void ff_supply_closer(ff_mender *mender) {
+    ff_add_mend(mender, "missing_bracket", mender->state.at);
+    close_frame(mender);
+}
+
+/* Takes `length` bytes that close the last frame. */
+static ff_mend_end close_with(ff_mender *mender, size_t length) {
+    ff_mend_state *state = &mender->state;
+    if (state->comma) {
+        ff_add_mend(mender, "trailing_comma", state->comma);
+    }
+    state->comma = state->extra_comma = 0;
+    state->at += length;
+    close_frame(mender);
+    return FF_MEND_GOING;
+}
+
+static ff_mend_end drop_closer(ff_mender *mender) {
+    if (mender->state.went_on) {
+        return ff_mend_fault(mender, FF_MEND_UNCLEAR, mender->state.closed_early,
+                             "this bracket does not match, and it is unclear what it closes");
+    }
+    ff_add_mend(mender, "stray_bracket", mender->state.at++);
+    return FF_MEND_GOING;
+}
+
+static ff_mend_end take_wrong_closer(ff_mender *mender, ff_source *source, int closer) {
+    ff_mend_state *state = &mender->state;
+    const ff_mend_frame *frame = ff_top_frame(mender);
+    bool closes_parent = state->depth > 1 && frame[-1].closer == closer;
+    size_t next = ff_skip_space(source, state->at + 1);
+    int following = ff_peek(source, next);
+    bool is_stray = following == frame->closer;
+    if (is_stray && closes_parent) {
+        /* In `[1}]` at the very end the two are swapped. */
+        int beyond = ff_peek(source, ff_skip_space(source, next + 1));
+        is_stray = beyond == ',' || ff_is_closer(beyond);
+        is_stray &= state->depth == 2 || frame[-2].closer != following || beyond == closer;
+    } else if (following == ',') {
+        bool key_follows = ff_after_key(source, ff_skip_space(source, next + 1)) != 0;
+        is_stray = key_follows == (frame->closer == '}');
+    } else if (!closes_parent && ff_is_closer(following)) {
+        is_stray = following == frame->closer || state->depth == 1;
+    }
+    if (source->starved) {
+        return FF_MEND_GOING;
+    }
+    if (closer == ')' || frame->closer == ')' || !state->is_evident) {
+        return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "this bracket does not match");
+    }
+    if (is_stray) {
+        return drop_closer(mender);
+    }
+    if (closes_parent) {
+        state->closed_early = state->depth > 2 ? state->at : 0;
+        ff_supply_closer(mender);
+        return FF_MEND_GOING;
+    }
+    ff_add_mend(mender, "wrong_bracket", state->at);
+    return close_with(mender, 1);
+}
+
+ff_mend_end ff_take_closer(ff_mender *mender, ff_source *source, int closer) {
+    const ff_mend_frame *frame = ff_top_frame(mender);
+    if (FF_UNLIKELY(closer != frame->closer)) {
+        return take_wrong_closer(mender, source, closer);
+    }
+    bool doubled = frame->doubled && ff_peek(source, mender->state.at + 1) == '}';
+    if (source->starved) {
+        return FF_MEND_GOING;
+    }
+    if (closer == ')' && frame->count == 1 && !mender->state.comma) {
+        return ff_mend_fault(mender, FF_MEND_UNCLEAR, frame->offset,
+                             "one value in parentheses may or may not be a list");
+    }
+    return close_with(mender, 1 + doubled);
+}
+
+/* The root is whole only once it is clear that no member follows its closing brace. */
+ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source) {
+    ff_mend_state *state = &mender->state;
+    char last = mender->json.data[mender->json.length - 1];
+    size_t next = ff_is_closer(last) ? ff_skip_space(source, state->at) : state->at;
+    int c = ff_is_closer(last) ? ff_peek(source, next) : FF_END;
+    bool member_follows = false;
+    if (c == ',' && last == '}') {
+        size_t key = ff_skip_space(source, next + 1);
+        size_t value = ff_quote_at(source, key).family ? ff_after_key(source, key) : 0;
+        member_follows = value && ff_starts_value(source, ff_skip_space(source, value));
+    }
+    if (source->starved) {
+        return FF_MEND_GOING;
+    }
+    if (ff_is_closer(c) && state->is_evident) {
+        state->at = next;
+        return drop_closer(mender);
+    }
+    if (member_follows) {
+        state->at--;
+        state->depth = 1;
+        state->expects = FF_EXPECT_ENTRY;
+        mender->json.length--;
+        return drop_closer(mender);
+    }
+    if (state->has_literal_backslashes && state->could_be_literal && !state->gap_fault) {
+        state->gap_is_unclear = true;
+        ff_note_gap(mender, state->could_be_literal,
+                    "the backslashes here may be escapes or, as elsewhere in the value, text");
+    }
+    state->is_done = true;
+    if (mender->observer) {
+        mender->observer->completed(mender->observer->user, mender, 0);
+    }
+    return FF_MEND_DONE;
+}

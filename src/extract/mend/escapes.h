@@ -1,0 +1,27 @@
+/* What the backslashes in a string mean, when some are not JSON's. */
+#ifndef FF_EXTRACT_MEND_ESCAPES_H
+#define FF_EXTRACT_MEND_ESCAPES_H
+
+#include "base/buffer.h"
+
+typedef enum ff_backslashes {
+    FF_BACKSLASHES_ESCAPE,
+    FF_BACKSLASHES_PYTHON, /* Escapes, with \xNN and \UNNNNNNNN among them */
+    FF_BACKSLASHES_LITERAL,
+    FF_BACKSLASHES_UNCLEAR
+} ff_backslashes;
+
+/* `text` is what stands between the quotes, and holds an illegal escape. */
+ff_backslashes ff_read_backslashes(ff_text text, char quote);
+
+/* Whether it starts as a Windows path does, with single backslashes. */
+bool ff_starts_as_path(ff_text text);
+
+/* For a string whose escapes are all legal: whether it would be a path or LaTeX if they were not.
+ */
+bool ff_could_be_literal(ff_text text);
+
+/* Writes the JSON string that `text`, which stood between two of `quote`, means. */
+void ff_write_mended_string(ff_buffer *out, ff_text text, char quote, ff_backslashes backslashes);
+
+#endif

@@ -1,0 +1,264 @@
+#include "extract/mend/escapes.h"
+#include "extract/mend/steps.h"
+#include "extract/mend/words.h"
+
+void ff_mender_init(ff_mender *mender, const formfit_allocator *allocator, size_t most_depth) {
+    *mender = (ff_mender){.json = {.allocator = allocator}, .most_depth = most_depth};
+}
+
+void ff_mender_free(ff_mender *mender) {
+    ff_release(mender->json.allocator, mender->mends);
+    ff_release(mender->json.allocator, mender->respellings);
+    ff_release(mender->json.allocator, mender->frames);
+    ff_buffer_free(&mender->json);
+}
+
+void ff_mender_begin(ff_mender *mender, size_t at) {
+    mender->state = (ff_mend_state){.start = at, .at = at};
+    ff_buffer_clear(&mender->json);
+}
+
+void ff_add_mend(ff_mender *mender, const char *kind, size_t offset) {
+    if (FF_RESERVE(mender->json.allocator, mender->mends, mender->mend_capacity,
+                   mender->state.mend_count + 1)) {
+        mender->mends[mender->state.mend_count++] = (ff_mend){kind, offset};
+    } else {
+        mender->json.failed = true;
+    }
+}
+
+void ff_note_gap(ff_mender *mender, size_t at, const char *fault) {
+    if (!mender->state.gap_fault) {
+        mender->state.gap = at;
+        mender->state.gap_fault = fault;
+    }
+}
+
+/* Takes a comment or an odd space, if one is next. */
+static bool take_blank(ff_mender *mender, ff_source *source) {
+    ff_mend_state *state = &mender->state;
+    size_t space = ff_odd_space_length(source, state->at);
+    size_t end = space ? state->at + space : ff_comment_end(source, state->at, SIZE_MAX);
+    /* Where a value is due, #fff is one. */
+    bool is_word = state->expects == FF_EXPECT_VALUE && source->data[state->at] == '#' &&
+                   ff_is_alphanumeric(ff_peek(source, state->at + 1));
+    if (source->starved || end == state->at || is_word) {
+        return source->starved;
+    }
+    if (!space && ff_marks_omission(ff_slice(source, state->at, end))) {
+        ff_note_gap(mender, state->at, "this comment stands for data that was left out");
+    }
+    ff_add_mend(mender, space ? "odd_space" : "comment", state->at);
+    state->at = end;
+    return true;
+}
+
+static ff_mend_end take_value(ff_mender *mender, ff_source *source, int c) {
+    size_t at = mender->state.at;
+    if (c == '{' || c == '[' || c == '(') {
+        return ff_open_container(mender, source, c);
+    }
+    bool has_prefix = c == 'u' && ff_is_among(ff_peek(source, at + 1), "'\"");
+    if (has_prefix || ff_quote_at(source, at).family) {
+        return ff_begin_string(mender, source, at + has_prefix, false);
+    }
+    return source->starved ? FF_MEND_GOING : ff_take_word(mender, source);
+}
+
+static ff_mend_end take_colon(ff_mender *mender, ff_source *source, int c) {
+    ff_mend_state *state = &mender->state;
+    size_t length = ff_colon_length(source, state->at);
+    bool is_quoted = ff_is_among(source->data[state->at - 1], "\"'") ||
+                     (state->at > 1 && ff_is_among(source->data[state->at - 2], "\"'"));
+    if (c == '=' && is_quoted) {
+        length = 1 + (ff_peek(source, state->at + 1) == '>');
+    }
+    if (source->starved) {
+        return FF_MEND_GOING;
+    }
+    if (length == 0) {
+        return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a colon after the key");
+    }
+    if (c != ':') {
+        ff_add_mend(mender, "separator", state->at);
+    }
+    ff_put_char(&mender->json, ':');
+    state->at += length;
+    state->is_evident = true;
+    state->expects = FF_EXPECT_VALUE;
+    return FF_MEND_GOING;
+}
+
+static void take_comma(ff_mender *mender, int c, size_t length) {
+    ff_mend_state *state = &mender->state;
+    if (c != ',') {
+        ff_add_mend(mender, "separator", state->at);
+    }
+    if (state->comma || ff_top_frame(mender)->count == 0) {
+        state->extra_comma = state->at;
+    }
+    state->comma = state->comma ? state->comma : state->at;
+    state->at += length;
+}
+
+/* Checks what separates the entry at `at` from the one before, and writes the comma. */
+static ff_mend_end begin_entry(ff_mender *mender, const ff_source *source) {
+    ff_mend_state *state = &mender->state;
+    ff_mend_frame *frame = ff_top_frame(mender);
+    if (FF_UNLIKELY(state->extra_comma)) {
+        if (frame->closer != '}') {
+            return ff_mend_fault(mender, FF_MEND_BROKEN, state->extra_comma,
+                                 "an item is missing before this comma");
+        }
+        ff_add_mend(mender, "extra_comma", state->extra_comma);
+    }
+    if (FF_UNLIKELY(!state->comma && frame->count > 0)) {
+        char before = source->data[state->at - 1];
+        bool is_apart = ff_is_space(before) || ff_is_closer(before) || before == '/';
+        if (frame->closer != '}' && (!is_apart || (state->has_bare_words && !state->is_evident))) {
+            return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a comma");
+        }
+        ff_add_mend(mender, "missing_comma", state->at);
+    }
+    if (frame->count++ > 0) {
+        ff_put_char(&mender->json, ',');
+    }
+    state->went_on |= state->closed_early != 0;
+    state->comma = state->extra_comma = 0;
+    return FF_MEND_GOING;
+}
+
+static ff_mend_end take_key(ff_mender *mender, ff_source *source, int c) {
+    ff_mend_state *state = &mender->state;
+    ff_mend_frame *frame = ff_top_frame(mender);
+    if (c == '{' && state->depth > 1 && frame[-1].closer == ']' && frame->count > 0 &&
+        state->comma) {
+        ff_supply_closer(mender);
+        return FF_MEND_GOING;
+    }
+    size_t quote = state->at + (c == 'u' && ff_is_among(ff_peek(source, state->at + 1), "'\""));
+    bool is_quoted = ff_quote_at(source, quote).family != 0;
+    size_t end = is_quoted ? quote + 3 : ff_bare_key_end(source, state->at);
+    ff_peek(source, end - is_quoted); /* So that beginning the string cannot starve */
+    if (source->starved) {
+        return FF_MEND_GOING;
+    }
+    if (end == state->at) {
+        return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a key in double quotes");
+    }
+    begin_entry(mender, source);
+    if (is_quoted) {
+        return ff_begin_string(mender, source, quote, true);
+    }
+    ff_add_mend(mender, "bare_key", state->at);
+    frame->key_start = mender->json.length;
+    ff_write_word(&mender->json, ff_slice(source, state->at, end), FF_WORD_TEXT);
+    frame->key_end = mender->json.length;
+    state->at = end;
+    state->expects = FF_EXPECT_COLON;
+    return FF_MEND_GOING;
+}
+
+static ff_mend_end take_entry(ff_mender *mender, ff_source *source, int c) {
+    if (c == '}' || c == ']' || c == ')') {
+        return ff_take_closer(mender, source, c);
+    }
+    size_t comma = ff_comma_length(source, mender->state.at);
+    if (source->starved) {
+        return FF_MEND_GOING;
+    }
+    if (comma) {
+        take_comma(mender, c, comma);
+        return FF_MEND_GOING;
+    }
+    if (ff_top_frame(mender)->closer == '}') {
+        return take_key(mender, source, c);
+    }
+    mender->state.expects = FF_EXPECT_VALUE;
+    return begin_entry(mender, source);
+}
+
+static ff_mend_end step(ff_mender *mender, ff_source *source) {
+    ff_mend_state *state = &mender->state;
+    if (state->expects == FF_EXPECT_STRING_END) {
+        return ff_continue_string(mender, source);
+    }
+    if (state->expects == FF_EXPECT_NOTHING) {
+        return ff_finish_root(mender, source);
+    }
+    state->at = ff_skip_space(source, state->at);
+    int c = ff_peek(source, state->at);
+    if (FF_UNLIKELY(c < ' ' || c >= 0x80 || c == '/' || c == '#' || c == '`' || c == '<')) {
+        bool is_over = c == FF_END || ff_looking_at(source, state->at, "```") ||
+                       ff_looking_at(source, state->at, "</") ||
+                       ff_looking_at(source, state->at, "<|");
+        if (source->starved || (!is_over && take_blank(mender, source))) {
+            return FF_MEND_GOING;
+        }
+        if (is_over) {
+            return ff_mend_fault(mender, FF_MEND_CUT_OFF, state->at, NULL);
+        }
+    }
+    switch (state->expects) {
+    case FF_EXPECT_VALUE:
+        return take_value(mender, source, c);
+    case FF_EXPECT_COLON:
+        return take_colon(mender, source, c);
+    default:
+        return take_entry(mender, source, c);
+    }
+}
+
+ff_mend_end ff_mender_run(ff_mender *mender, ff_source *source) {
+    ff_mend_end end = FF_MEND_GOING;
+    while (end == FF_MEND_GOING && !source->starved && !mender->json.failed) {
+        end = step(mender, source);
+    }
+    return mender->json.failed ? FF_MEND_NO_MEMORY : end;
+}
+
+ff_mend_end ff_mend_whole(ff_mender *mender, ff_text text) {
+    ff_source source = {.data = text.data, .length = text.length};
+    ff_mender_begin(mender, 0);
+    ff_mend_end end = ff_mender_run(mender, &source);
+    bool has_more = ff_skip_space(&source, mender->state.at) < text.length;
+    return end == FF_MEND_DONE && (has_more || mender->state.gap_fault) ? FF_MEND_BROKEN : end;
+}
+
+/* The characters of an open string that cannot change with what comes next. */
+static ff_text settled_characters(const ff_quoted *string, const ff_source *source) {
+    ff_text text = ff_slice(source, string->start, FF_MIN(string->at, source->length));
+    text.length = ff_utf8_valid_prefix(text);
+    const size_t escape = sizeof "\\ud83d" - 1;
+    if (text.length >= escape) {
+        ff_text last = ff_text_from(text, text.length - escape);
+        if (ff_text_starts(last, "\\u") && ff_lower(last.data[2]) == 'd' &&
+            ff_is_among(ff_lower(last.data[3]), "89ab")) {
+            text.length -= escape;
+        }
+    }
+    return text;
+}
+
+void ff_write_partial(const ff_mender *mender, const ff_source *source, ff_buffer *out) {
+    const ff_mend_state *state = &mender->state;
+    const ff_quoted *string = &mender->string;
+    ff_text json = {mender->json.data, mender->json.length};
+    bool in_string = state->expects == FF_EXPECT_STRING_END && string->place != FF_AS_KEY;
+    if (!in_string && state->depth > 0) {
+        const ff_mend_frame *frame = ff_top_frame(mender);
+        if (state->expects == FF_EXPECT_COLON || json.data[json.length - 1] == ':') {
+            json.length = frame->key_start;
+        }
+        json.length -= json.data[json.length - 1] == ',';
+    }
+    ff_put_text(out, json);
+    if (in_string) {
+        ff_write_mended_string(out, settled_characters(string, source), string->opening.family,
+                               string->illegal_escape ? FF_BACKSLASHES_LITERAL
+                                                      : FF_BACKSLASHES_ESCAPE);
+    }
+    for (size_t depth = state->depth; depth > 0; depth--) {
+        ff_put_char(out, mender->frames[depth - 1].closer == '}' ? '}' : ']');
+    }
+}

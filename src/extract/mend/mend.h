@@ -1,0 +1,119 @@
+/* Reads one value in the loose syntax that models write, and writes it as strict JSON. It needs no
+ * schema, reads strict JSON as it stands, and can stop and go on as a reply arrives. */
+#ifndef FF_EXTRACT_MEND_MEND_H
+#define FF_EXTRACT_MEND_MEND_H
+
+#include "base/buffer.h"
+#include "extract/mend/quoted.h"
+
+typedef enum ff_mend_end {
+    FF_MEND_GOING, /* The source is starved. */
+    FF_MEND_DONE,
+    FF_MEND_CUT_OFF,
+    FF_MEND_BROKEN,
+    FF_MEND_UNCLEAR,   /* It reads in two ways. */
+    FF_MEND_ABANDONED, /* It was part of reasoning, which ends at `at`. */
+    FF_MEND_TOO_DEEP,
+    FF_MEND_NO_MEMORY
+} ff_mend_end;
+
+typedef struct ff_mend {
+    const char *kind;
+    size_t offset;
+} ff_mend;
+
+/* A number whose JSON is not how the reply spelt it. */
+typedef struct ff_respelling {
+    size_t json_offset;
+    size_t start;
+    size_t end;
+} ff_respelling;
+
+/* An open container. */
+typedef struct ff_mend_frame {
+    char closer;
+    bool doubled;  /* It opened with two braces. */
+    size_t count;  /* Of the entries that have begun */
+    size_t offset; /* Of its opening bracket */
+    /* In the JSON: where it starts, and where its latest key does */
+    size_t json_start;
+    size_t key_start;
+    size_t key_end;
+} ff_mend_frame;
+
+typedef struct ff_mender ff_mender;
+
+typedef struct ff_mend_observer {
+    /* The last frame has just opened. */
+    void (*opened)(void *user, const ff_mender *mender);
+    /* The JSON from `json_start` is a whole value: the last frame's latest entry, or the root. */
+    void (*completed)(void *user, const ff_mender *mender, size_t json_start);
+    void *user;
+} ff_mend_observer;
+
+typedef enum ff_expectation {
+    FF_EXPECT_VALUE,
+    FF_EXPECT_ENTRY,
+    FF_EXPECT_COLON,
+    FF_EXPECT_STRING_END,
+    FF_EXPECT_NOTHING
+} ff_expectation;
+
+/* What one value has shown so far. */
+typedef struct ff_mend_state {
+    size_t start;
+    size_t at;
+    size_t depth;
+    size_t mend_count;
+    size_t respelling_count;
+    ff_expectation expects;
+    size_t comma;       /* One that no entry has followed yet, or 0 */
+    size_t extra_comma; /* A second one, or 0 */
+    const char *fault;  /* Why it failed at `at` */
+    /* The first sign that data is missing, such as NaN or an ellipsis, and why it is one */
+    size_t gap;
+    const char *gap_fault;
+    bool gap_is_unclear; /* Nothing is missing there, but it reads in two ways. */
+    bool is_evident;     /* It is too like JSON to be prose that happens to have a bracket. */
+    bool is_done;
+    bool has_bare_words;
+    bool has_quotes;
+    bool has_literal_backslashes;
+    size_t could_be_literal; /* A string with legal escapes that looks like a path, or 0 */
+    size_t closed_early;     /* Where an outer bracket closed an inner container too, or 0 */
+    bool went_on;            /* An entry followed that. */
+} ff_mend_state;
+
+/* Start one with ff_mender_init(). */
+struct ff_mender {
+    ff_mend_state state;
+    ff_quoted string;
+    ff_buffer json;
+    ff_mend *mends;
+    ff_respelling *respellings;
+    ff_mend_frame *frames;
+    size_t mend_capacity;
+    size_t respelling_capacity;
+    size_t frame_capacity;
+    size_t most_depth;
+    const ff_mend_observer *observer; /* Or NULL */
+};
+
+void ff_mender_init(ff_mender *mender, const formfit_allocator *allocator, size_t most_depth);
+void ff_mender_free(ff_mender *mender);
+
+/* Starts on the value at `at`. */
+void ff_mender_begin(ff_mender *mender, size_t at);
+
+/* Reads as far as it can. After FF_MEND_DONE, `state.at` is where the value ends. */
+ff_mend_end ff_mender_run(ff_mender *mender, ff_source *source);
+
+/* Mends `text`, which must hold one value and nothing else, with no gap in it. */
+ff_mend_end ff_mend_whole(ff_mender *mender, ff_text text);
+
+void ff_add_mend(ff_mender *mender, const char *kind, size_t offset);
+
+/* Writes the value so far with all that is open closed, for display. */
+void ff_write_partial(const ff_mender *mender, const ff_source *source, ff_buffer *out);
+
+#endif

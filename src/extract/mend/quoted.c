@@ -1,0 +1,336 @@
+/* A quote ends its string if what follows carries on the JSON around it, so strict JSON always
+ * reads as it stands. Otherwise it is text only if it opens a quotation that is then closed, or is
+ * an apostrophe or an inch mark. */
+#include "extract/mend/quoted.h"
+
+#include "base/hash.h"
+#include "extract/mend/escapes.h"
+#include "extract/mend/tags.h"
+#include "json/escape.h"
+
+/* Looking ahead stops after this many quotes in comments, which keeps the work linear. */
+enum {
+    MOST_COMMENT_QUOTES = 8
+};
+
+typedef enum quote_role {
+    ENDS_STRING,
+    OPENS_QUOTATION,
+    CLOSES_QUOTATION,
+    STANDS_ALONE,
+    READS_TWO_WAYS
+} quote_role;
+
+void ff_quoted_begin(ff_quoted *string, ff_source *source, size_t at, ff_string_place place) {
+    ff_quote opening = ff_quote_at(source, at);
+    bool triple = opening.length == 1 && ff_peek(source, at + 1) == opening.family &&
+                  ff_peek(source, at + 2) == opening.family;
+    size_t start = at + (triple ? 3 : opening.length);
+    *string = (ff_quoted){.place = place,
+                          .opening = opening,
+                          .triple = triple,
+                          .start = start,
+                          .at = start,
+                          .counted = start};
+}
+
+static size_t count_of(ff_text text, char c) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        count += text.data[i] == c;
+    }
+    return count;
+}
+
+/* Passes over space and comments. A comment with an unpaired quote may be the rest of the string,
+ * so with `wary` that stops it. */
+static size_t skip_blank(const ff_quoted *string, ff_source *source, size_t at, bool wary) {
+    for (size_t quotes = 0; quotes < MOST_COMMENT_QUOTES;) {
+        at = ff_skip_space(source, at);
+        size_t end = at + ff_odd_space_length(source, at);
+        if (end == at) {
+            end = ff_comment_end(source, at, MOST_COMMENT_QUOTES);
+            size_t inside = count_of(ff_slice(source, at, end), string->opening.family);
+            if (end == at || (wary && inside % 2 == 1)) {
+                break;
+            }
+            quotes += inside + (string->opening.length > 1);
+        }
+        at = end;
+    }
+    return at;
+}
+
+static bool starts_member(ff_source *source, size_t at) {
+    size_t value = ff_quote_at(source, at).family ? ff_after_key(source, at) : 0;
+    return value && ff_starts_value(source, ff_skip_space(source, value));
+}
+
+/* Whether what stands at `at` could follow the string. */
+static bool carries_on(const ff_quoted *string, ff_source *source, size_t at) {
+    if (string->place == FF_AS_ROOT) {
+        int c = ff_peek(source, ff_skip_indent(source, at));
+        return c == FF_END || c == '\n' || c == '`' || ff_looking_at(source, at, "</") ||
+               ff_looking_at(source, at, "<|");
+    }
+    size_t next = skip_blank(string, source, at, true);
+    if (string->place == FF_AS_KEY) {
+        return ff_colon_length(source, next) > 0;
+    }
+    bool has_comma = false;
+    for (size_t comma; (comma = ff_comma_length(source, next)) > 0; has_comma = true) {
+        next = skip_blank(string, source, next + comma, false);
+    }
+    int c = ff_peek(source, next);
+    if (c == FF_END || ff_is_closer(c) || (c == ')' && string->place == FF_AS_TUPLE_ITEM) ||
+        (next > at && ff_looking_at(source, next, "```"))) {
+        return true;
+    }
+    bool is_quoted = ff_quote_at(source, next).family != 0;
+    bool on_new_line = memchr(source->data + at, '\n', next - at) != NULL;
+    if (string->place == FF_AS_MEMBER) {
+        return (has_comma && c == '{') ||
+               ((has_comma || is_quoted || on_new_line) && ff_after_key(source, next));
+    }
+    return has_comma || on_new_line ? ff_starts_value(source, next) : is_quoted && next > at;
+}
+
+static bool has_open_brackets(ff_quoted *string, const ff_source *source) {
+    for (; string->counted < string->at; string->counted++) {
+        char c = source->data[string->counted];
+        string->brackets += c == '{';
+        string->brackets -= c == '}' && string->brackets > 0;
+    }
+    return string->brackets > 0;
+}
+
+/* Whether the next member of the object around the string seems to start at `at`. */
+static bool meets_member(ff_quoted *string, ff_source *source, size_t at) {
+    return string->place == FF_AS_MEMBER && starts_member(source, at) &&
+           !has_open_brackets(string, source);
+}
+
+static bool follows_separator(const ff_quoted *string, const ff_source *source) {
+    size_t at = string->at;
+    while (at > string->start && ff_is_among(source->data[at - 1], " \t")) {
+        at--;
+    }
+    return ff_is_among(source->data[at - 1], ",\n");
+}
+
+static quote_role role_in_quotation(ff_quoted *string, ff_source *source, size_t after) {
+    size_t next = ff_skip_space(source, after);
+    size_t comma = ff_comma_length(source, next);
+    if (next + comma > after && meets_member(string, source, ff_skip_space(source, next + comma))) {
+        return READS_TWO_WAYS;
+    }
+    return CLOSES_QUOTATION;
+}
+
+/* For a quote that the JSON could carry on from, but that stands where quotations open. */
+static quote_role role_at_opening(const ff_quoted *string, ff_source *source, size_t after) {
+    int next = ff_peek(source, after);
+    if (ff_is_closer(next) && ff_peek(source, after + 1) == string->opening.family) {
+        return OPENS_QUOTATION;
+    }
+    if (next == '#' || next == '/') {
+        return OPENS_QUOTATION;
+    }
+    bool is_item = string->place == FF_AS_ITEM || string->place == FF_AS_TUPLE_ITEM;
+    if (is_item && ff_quote_at(source, ff_skip_indent(source, after)).family) {
+        return READS_TWO_WAYS;
+    }
+    return ENDS_STRING;
+}
+
+static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote quote) {
+    size_t after = string->at + quote.length;
+    int before = (unsigned char)source->data[string->at - 1];
+    int next = ff_peek(source, after);
+    bool ends_word = ff_is_alphanumeric(before) || before >= 0x80;
+    bool is_single = quote.family == '\'';
+    if (is_single && ends_word && string->at > string->start &&
+        (ff_is_alphanumeric(next) || next == 0xC3)) {
+        return STANDS_ALONE;
+    }
+    if (string->place == FF_AS_KEY && !string->in_quotation &&
+        (next == ':' || !ff_is_alphanumeric(next) || before != ' ')) {
+        return ENDS_STRING;
+    }
+    if (string->in_quotation) {
+        return role_in_quotation(string, source, after);
+    }
+    if (next == ',' && !is_single && ff_is_letter(before)) {
+        return ENDS_STRING;
+    }
+    bool could_open = ff_is_among(before, " \t\n=([{:,+");
+    if (carries_on(string, source, after)) {
+        return could_open ? role_at_opening(string, source, after) : ENDS_STRING;
+    }
+    size_t beyond = ff_skip_space(source, after);
+    if (beyond > after && ff_peek(source, beyond) == '+' &&
+        ff_quote_at(source, ff_skip_space(source, beyond + 1)).family &&
+        !ff_is_among(before, "(=")) {
+        return READS_TWO_WAYS; /* Strings that are being joined */
+    }
+    if (follows_separator(string, source) && meets_member(string, source, string->at)) {
+        return READS_TWO_WAYS;
+    }
+    bool is_glued = !ff_is_space(next) && !ff_is_among(next, ",:;+\"'");
+    if (ff_is_digit(before) || (is_single && ends_word)) {
+        return ff_quote_at(source, beyond).family == quote.family && beyond > after ? ENDS_STRING
+                                                                                    : STANDS_ALONE;
+    }
+    return could_open || is_glued ? OPENS_QUOTATION : ENDS_STRING;
+}
+
+/* Passes over characters that mean nothing in any string. */
+static size_t skip_plain(const ff_quoted *string, const ff_source *source, size_t at) {
+    const uint64_t ones = 0x0101010101010101U;
+    unsigned char family = (unsigned char)string->opening.family;
+    unsigned char curly = string->opening.length > 1 ? 0xE2 : '"';
+    if (family == '"' && curly == '"') {
+        for (; at + sizeof ones <= source->length; at += sizeof ones) {
+            uint64_t word = ff_load64(source->data + at);
+            uint64_t quotes = word ^ ones * '"';
+            uint64_t backslashes = word ^ ones * '\\';
+            if (((quotes - ones) | (backslashes - ones) | (word - ones * ' ')) & ~word &
+                ones * 0x80) {
+                break;
+            }
+        }
+    }
+    for (; at < source->length; at++) {
+        unsigned char c = (unsigned char)source->data[at];
+        if (c < ' ' || c == '\\' || c == '"' || c == family || c == curly) {
+            break;
+        }
+    }
+    return at;
+}
+
+static ff_string_end close_at(ff_quoted *string, size_t after) {
+    string->after = after;
+    return FF_STRING_CLOSED;
+}
+
+static ff_string_end take_quote(ff_quoted *string, ff_source *source, ff_quote quote) {
+    size_t at = string->at;
+    if (string->triple) {
+        char mark = quote.family;
+        bool closes = ff_peek(source, at + 1) == mark && ff_peek(source, at + 2) == mark &&
+                      ff_peek(source, at + 3) != mark;
+        if (source->starved) {
+            return FF_STRING_OPEN;
+        }
+        string->has_double_quotes |= mark == '"';
+        string->at += !closes;
+        return closes ? close_at(string, at + 3) : FF_STRING_OPEN;
+    }
+    quote_role role = role_of_quote(string, source, quote);
+    if (source->starved) {
+        return FF_STRING_OPEN;
+    }
+    if (role == ENDS_STRING || role == READS_TWO_WAYS) {
+        return role == ENDS_STRING ? close_at(string, at + quote.length) : FF_STRING_UNCLEAR;
+    }
+    if (role != STANDS_ALONE) {
+        string->in_quotation = role == OPENS_QUOTATION;
+    }
+    if (!string->inner_quote) {
+        string->inner_quote = at;
+    }
+    string->has_double_quotes |= quote.family == '"';
+    string->at += quote.length;
+    return FF_STRING_OPEN;
+}
+
+static ff_string_end take_escape(ff_quoted *string, ff_source *source) {
+    size_t at = string->at;
+    int c = ff_peek(source, at + 1);
+    uint32_t code_point;
+    bool is_legal = c == 'u' ? ff_peek(source, at + 5) != FF_END &&
+                                   ff_read_escape(ff_slice(source, at, at + 6), &code_point)
+                             : ff_is_among(c, "\"\\/bfnrt'") || c == string->opening.family;
+    /* The last backslash of a folder's path does not escape the closing quote. */
+    bool ends_path = c == string->opening.family && string->illegal_escape &&
+                     !string->has_double_quotes &&
+                     ff_starts_as_path(ff_slice(source, string->start, at)) &&
+                     carries_on(string, source, at + 2);
+    if (source->starved) {
+        return FF_STRING_OPEN;
+    }
+    string->has_escapes = true;
+    string->has_double_quotes |= c == '"';
+    if (ends_path) {
+        string->at = at + 1;
+        return close_at(string, at + 2);
+    }
+    if (!is_legal && !string->illegal_escape) {
+        string->illegal_escape = at;
+    }
+    string->at += is_legal ? 2 : 1;
+    return FF_STRING_OPEN;
+}
+
+/* Reasoning whose opening tag was part of the prompt may leave a string open. A closing tag beside
+ * a raw newline then ends the reasoning, unless the string itself opened it. */
+static ff_string_end take_newline(ff_quoted *string, ff_source *source) {
+    size_t line = string->at;
+    while (line > string->start && source->data[line - 1] != '\n') {
+        line--;
+    }
+    bool quotes_reasoning = string->quotes_reasoning;
+    size_t closing = 0;
+    for (size_t at = line; at <= string->at + 1; at++) {
+        ff_reasoning_tag tag = {0};
+        if (ff_peek(source, at) == '<') {
+            tag = ff_reasoning_tag_at(source, at);
+        }
+        quotes_reasoning |= tag.length && !tag.closes;
+        if (tag.length && tag.closes && at + tag.length + 1 >= string->at) {
+            closing = at;
+        }
+    }
+    if (source->starved) {
+        return FF_STRING_OPEN;
+    }
+    string->quotes_reasoning = quotes_reasoning;
+    if (closing && !quotes_reasoning) {
+        string->at = closing;
+        return FF_STRING_ABANDONED;
+    }
+    return string->place == FF_AS_KEY ? FF_STRING_ABANDONED : FF_STRING_OPEN;
+}
+
+static ff_string_end take_control(ff_quoted *string, ff_source *source, int c) {
+    ff_string_end end = c == '\n' ? take_newline(string, source) : FF_STRING_OPEN;
+    if (end == FF_STRING_OPEN && !source->starved) {
+        string->control = string->control ? string->control : string->at;
+        string->at++;
+    }
+    return end;
+}
+
+ff_string_end ff_quoted_scan(ff_quoted *string, ff_source *source) {
+    ff_string_end end = FF_STRING_OPEN;
+    while (end == FF_STRING_OPEN && !source->starved) {
+        string->at = skip_plain(string, source, string->at);
+        int c = ff_peek(source, string->at);
+        if (c == FF_END) {
+            break;
+        }
+        ff_quote quote = ff_quote_at(source, string->at);
+        if (quote.family == string->opening.family) {
+            end = take_quote(string, source, quote);
+        } else if (c == '\\') {
+            end = take_escape(string, source);
+        } else if (c < ' ') {
+            end = take_control(string, source, c);
+        } else if (!source->starved) {
+            string->has_double_quotes |= c == '"';
+            string->at++;
+        }
+    }
+    return end;
+}

@@ -1,0 +1,48 @@
+/* Finds where a string ends, though quotes inside it may lack their backslashes. */
+#ifndef FF_EXTRACT_MEND_QUOTED_H
+#define FF_EXTRACT_MEND_QUOTED_H
+
+#include "extract/mend/source.h"
+
+/* Where a string stands, which says what may follow it. */
+typedef enum ff_string_place {
+    FF_AS_KEY,
+    FF_AS_MEMBER,
+    FF_AS_ITEM,
+    FF_AS_TUPLE_ITEM,
+    FF_AS_ROOT
+} ff_string_place;
+
+typedef enum ff_string_end {
+    FF_STRING_OPEN, /* The text ends first, or the source is starved. */
+    FF_STRING_CLOSED,
+    FF_STRING_UNCLEAR,  /* It could end at `at`, or go on. */
+    FF_STRING_ABANDONED /* A key reaches the end of its line, or reasoning ends at `at`. */
+} ff_string_end;
+
+typedef struct ff_quoted {
+    ff_string_place place;
+    ff_quote opening;
+    bool triple;
+    size_t start; /* Of its characters */
+    size_t at;    /* How far it has been read. Once it is closed, where its characters end. */
+    size_t after; /* Once it is closed, the offset after its closing quote */
+    /* The first of each thing that JSON does not allow, or 0 */
+    size_t inner_quote;
+    size_t control;
+    size_t illegal_escape;
+    bool has_escapes;
+    bool has_double_quotes;
+    bool quotes_reasoning;
+    bool in_quotation; /* An inner quote waits for its partner. */
+    size_t counted;    /* Brackets have been counted up to here, */
+    size_t brackets;   /* and this many are open. */
+} ff_quoted;
+
+/* Starts on the string whose opening quote is at `at`. */
+void ff_quoted_begin(ff_quoted *string, ff_source *source, size_t at, ff_string_place place);
+
+/* Reads on. After a starved call it goes on from where it stopped. */
+ff_string_end ff_quoted_scan(ff_quoted *string, ff_source *source);
+
+#endif

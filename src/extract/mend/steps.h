@@ -1,0 +1,42 @@
+/* The steps of the mender. Each gives FF_MEND_GOING unless the value has ended one way or another,
+ * and changes nothing if it starves the source. */
+#ifndef FF_EXTRACT_MEND_STEPS_H
+#define FF_EXTRACT_MEND_STEPS_H
+
+#include "extract/mend/mend.h"
+
+FF_INLINE ff_mend_frame *ff_top_frame(const ff_mender *mender) {
+    return &mender->frames[mender->state.depth - 1];
+}
+
+FF_INLINE ff_mend_end ff_mend_fault(ff_mender *mender, ff_mend_end end, size_t at,
+                                    const char *fault) {
+    mender->state.at = at;
+    mender->state.fault = fault;
+    return end;
+}
+
+void ff_note_gap(ff_mender *mender, size_t at, const char *fault);
+
+/* The JSON from `json_start` is a whole value. */
+FF_INLINE void ff_complete_value(ff_mender *mender, size_t json_start) {
+    mender->state.expects = mender->state.depth > 0 ? FF_EXPECT_ENTRY : FF_EXPECT_NOTHING;
+    if (mender->observer && mender->state.depth > 0 && !mender->json.failed) {
+        mender->observer->completed(mender->observer->user, mender, json_start);
+    }
+}
+
+/* In brackets.c */
+ff_mend_end ff_open_container(ff_mender *mender, ff_source *source, int opener);
+ff_mend_end ff_take_closer(ff_mender *mender, ff_source *source, int closer);
+ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source);
+
+/* Closes the last frame, whose closing bracket the reply left out. */
+void ff_supply_closer(ff_mender *mender);
+
+/* In scalars.c */
+ff_mend_end ff_begin_string(ff_mender *mender, ff_source *source, size_t at, bool is_key);
+ff_mend_end ff_continue_string(ff_mender *mender, ff_source *source);
+ff_mend_end ff_take_word(ff_mender *mender, ff_source *source);
+
+#endif

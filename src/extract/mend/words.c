@@ -1,0 +1,200 @@
+#include "extract/mend/words.h"
+
+#include "extract/mend/escapes.h"
+#include "json/number.h"
+
+#define ELLIPSIS "\xE2\x80\xA6"
+
+static const char placeholders[] = "NaN -NaN Infinity -Infinity +Infinity inf -inf undefined nil "
+                                   "string str number integer int float boolean bool etc etc.";
+
+static bool is_json_literal(ff_text word) {
+    return ff_text_is(word, "true") || ff_text_is(word, "false") || ff_text_is(word, "null");
+}
+
+static size_t digits_end(ff_text text, size_t at) {
+    while (at < text.length && (ff_is_digit(text.data[at]) ||
+                                (text.data[at] == '_' && at > 0 && ff_is_digit(text.data[at - 1]) &&
+                                 at + 1 < text.length && ff_is_digit(text.data[at + 1])))) {
+        at++;
+    }
+    return at;
+}
+
+static void put_digits(ff_buffer *out, ff_text text, size_t start, size_t end) {
+    for (size_t at = start; at < end; at++) {
+        if (text.data[at] != '_') {
+            ff_put_char(out, text.data[at]);
+        }
+    }
+}
+
+/* Where the parts of a loosely spelt number lie. */
+typedef struct number_parts {
+    size_t whole;
+    size_t point;
+    size_t exponent;
+} number_parts;
+
+static bool split_number(ff_text text, number_parts *parts) {
+    parts->whole = text.length > 0 && ff_is_among(text.data[0], "+-");
+    parts->point = digits_end(text, parts->whole);
+    bool has_point = parts->point < text.length && text.data[parts->point] == '.';
+    parts->exponent = has_point ? digits_end(text, parts->point + 1) : parts->point;
+    size_t end = parts->exponent;
+    if (end + 1 < text.length && ff_lower(text.data[end]) == 'e') {
+        size_t digits = end + 1 + ff_is_among(text.data[end + 1], "+-");
+        end = digits_end(text, digits) > digits ? digits_end(text, digits) : end;
+    }
+    bool has_leading_zero = parts->point > parts->whole + 1 && text.data[parts->whole] == '0';
+    return end == text.length && parts->exponent > parts->whole + has_point && !has_leading_zero;
+}
+
+bool ff_write_respelt_number(ff_buffer *out, ff_text text) {
+    number_parts parts;
+    if (!split_number(text, &parts)) {
+        return false;
+    }
+    ff_put(out, text.data[0] == '-' ? "-" : "");
+    ff_put(out, parts.point == parts.whole ? "0" : "");
+    put_digits(out, text, parts.whole, parts.point);
+    put_digits(out, text, parts.exponent == parts.point + 1 ? parts.exponent : parts.point,
+               text.length);
+    return true;
+}
+
+static bool has_ellipsis_at_an_end(ff_text text) {
+    if (text.length < 3) {
+        return ff_text_is(text, "..");
+    }
+    ff_text tail = ff_text_from(text, text.length - 3);
+    return ff_text_starts(text, "...") || ff_text_starts(text, ELLIPSIS) ||
+           ff_text_is(tail, "...") || ff_text_is(tail, ELLIPSIS);
+}
+
+static ff_word_kind kind_of(ff_text word) {
+    number_parts parts;
+    if (word.length == 0) {
+        return FF_WORD_BROKEN;
+    }
+    if (ff_number_length(word) == word.length || is_json_literal(word)) {
+        return FF_WORD_JSON;
+    }
+    if (ff_is_listed(word, "true false null") || ff_text_is(word, "None")) {
+        return FF_WORD_LITERAL;
+    }
+    if (split_number(word, &parts)) {
+        return FF_WORD_NUMBER;
+    }
+    bool has_substance = false;
+    for (size_t i = 0; i < word.length; i++) {
+        has_substance |= ff_is_alphanumeric(word.data[i]) || (unsigned char)word.data[i] >= 0x80;
+    }
+    bool is_placeholder = !has_substance || has_ellipsis_at_an_end(word) || word.data[0] == '<' ||
+                          memchr(word.data, '|', word.length) || ff_is_listed(word, placeholders);
+    return is_placeholder ? FF_WORD_PLACEHOLDER : FF_WORD_TEXT;
+}
+
+/* Whether, after a number or a literal and a space, the next entry starts without its comma. */
+static bool starts_entry(ff_source *source, size_t at, bool in_object) {
+    if (in_object) {
+        return ff_after_key(source, at) != 0;
+    }
+    size_t digits = 0;
+    while (digits < 4 && ff_is_digit(ff_peek(source, at + digits))) {
+        digits++;
+    }
+    /* 1 000 may be one number, and 5 - 3 or 5 -3 a sum. */
+    return digits != 3 && ff_peek(source, at) != '-' && ff_starts_value(source, at);
+}
+
+static bool is_scalar(ff_word_kind kind) {
+    return kind == FF_WORD_JSON || kind == FF_WORD_LITERAL || kind == FF_WORD_NUMBER;
+}
+
+/* Where the run of characters without a space at `start` ends. */
+static size_t run_end(ff_source *source, size_t start) {
+    size_t at = start;
+    for (;; at++) {
+        int c = ff_peek(source, at);
+        if (ff_is_alphanumeric(c) || c == '.') {
+            continue;
+        }
+        bool is_apostrophe =
+            c == '\'' && at > start && ff_is_letter(ff_peek(source, at + 1)) && at - start > 1;
+        if (c <= ' ' || ff_is_among(c, "{}[]()") || ff_comma_length(source, at) ||
+            ff_odd_space_length(source, at) || (ff_quote_at(source, at).family && !is_apostrophe)) {
+            return at;
+        }
+        if (c == ':' && !ff_is_digit(ff_peek(source, at + 1)) &&
+            !ff_is_among(ff_peek(source, at + 1), "/\\")) {
+            return at;
+        }
+        if (c == '/' && ff_is_among(ff_peek(source, at + 1), "/*") &&
+            !memchr(source->data + start, '/', at - start) &&
+            is_scalar(kind_of(ff_slice(source, start, at)))) {
+            return at;
+        }
+    }
+}
+
+ff_word ff_word_at(ff_source *source, size_t start, bool in_object) {
+    size_t end = run_end(source, start);
+    ff_word_kind kind = kind_of(ff_slice(source, start, end));
+    for (bool is_first = true; kind != FF_WORD_BROKEN; is_first = false) {
+        size_t next = ff_skip_indent(source, end);
+        int c = ff_peek(source, next);
+        bool is_whole = is_first && is_scalar(kind);
+        if (ff_comma_length(source, next) || ff_is_closer(c) || c == FF_END || c == '\n' ||
+            c == ')' || c == '`' || ff_odd_space_length(source, next) ||
+            (is_whole && ff_comment_end(source, next, 0) > next) ||
+            (is_whole && (next > end || c == '"') && starts_entry(source, next, in_object))) {
+            return (ff_word){is_first ? kind : kind_of(ff_slice(source, start, end)), end};
+        }
+        size_t after = run_end(source, next);
+        if (ff_comment_end(source, next, 0) > next) {
+            /* In `issue #12` the mark may be text. */
+            bool is_comment = c != '#' || ff_is_space(ff_peek(source, next + 1));
+            return (ff_word){is_comment ? kind_of(ff_slice(source, start, end)) : FF_WORD_BROKEN,
+                             end};
+        }
+        if (after == next) {
+            break;
+        }
+        end = after;
+    }
+    return (ff_word){FF_WORD_BROKEN, end};
+}
+
+void ff_write_word(ff_buffer *out, ff_text word, ff_word_kind kind) {
+    if (kind == FF_WORD_JSON) {
+        ff_put_text(out, word);
+    } else if (kind == FF_WORD_LITERAL) {
+        char first = ff_lower(word.data[0]);
+        ff_put(out, first == 't' ? "true" : first == 'f' ? "false" : "null");
+    } else if (kind == FF_WORD_NUMBER) {
+        ff_write_respelt_number(out, word);
+    } else {
+        ff_write_mended_string(out, word, '"', FF_BACKSLASHES_LITERAL);
+    }
+}
+
+bool ff_marks_omission(ff_text comment) {
+    while (comment.length > 0 && ff_is_among(comment.data[0], "/*# (")) {
+        comment = ff_text_from(comment, 1);
+    }
+    while (comment.length > 0 && ff_is_among(comment.data[comment.length - 1], "/* \r).")) {
+        if (has_ellipsis_at_an_end(comment)) {
+            return true;
+        }
+        comment.length--;
+    }
+    static const char *const phrases[] = {"omitted",    "truncated",    "and so on",  "for brevity",
+                                          "more items", "more entries", "rest of the"};
+    for (size_t i = 0; i < FF_COUNT(phrases); i++) {
+        if (ff_text_find(comment, ff_text_of(phrases[i])) != SIZE_MAX) {
+            return true;
+        }
+    }
+    return has_ellipsis_at_an_end(comment) || ff_is_listed(comment, "etc");
+}

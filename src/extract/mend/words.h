@@ -1,0 +1,34 @@
+/* Values without quotes: numbers and literals in any spelling, and bare words. */
+#ifndef FF_EXTRACT_MEND_WORDS_H
+#define FF_EXTRACT_MEND_WORDS_H
+
+#include "base/buffer.h"
+#include "extract/mend/source.h"
+
+typedef enum ff_word_kind {
+    FF_WORD_JSON,
+    FF_WORD_LITERAL, /* True, None, NULL */
+    FF_WORD_NUMBER,  /* +1, .5, 5., 1_000 */
+    FF_WORD_TEXT,
+    FF_WORD_PLACEHOLDER, /* NaN, undefined, an ellipsis, the name of a type */
+    FF_WORD_BROKEN       /* Nothing that could be a value */
+} ff_word_kind;
+
+typedef struct ff_word {
+    ff_word_kind kind;
+    size_t end;
+} ff_word;
+
+ff_word ff_word_at(ff_source *source, size_t at, bool in_object);
+
+/* Writes the JSON for a word that is not broken. A placeholder becomes a string. */
+void ff_write_word(ff_buffer *out, ff_text word, ff_word_kind kind);
+
+/* Writes `text` as a JSON number if that takes no more than leaving out a plus sign or underscores,
+ * or mending a point with no digit on one side. */
+bool ff_write_respelt_number(ff_buffer *out, ff_text text);
+
+/* Whether a comment says that something was left out in its place. */
+bool ff_marks_omission(ff_text comment);
+
+#endif

@@ -1,0 +1,48 @@
+/* Tries one candidate: reads it, fits it, and has it judged. */
+#ifndef FF_EXTRACT_TRIAL_H
+#define FF_EXTRACT_TRIAL_H
+
+#include "extract/extract.h"
+#include "extract/scratch.h"
+
+/* One call of ff_extract(). */
+typedef struct ff_job {
+    formfit_context *context;
+    const ff_extraction *extraction;
+    ff_extract_scratch *scratch;
+    ff_text reply;
+    ff_kinds wanted;
+    bool omits_lines; /* Counting them for each of many errors would take quadratic time. */
+} ff_job;
+
+typedef struct ff_trial {
+    ff_candidate candidate;
+    /* FORMFIT_NO_JSON for one that turns out to be no attempt at an answer */
+    formfit_status status;
+    ff_text json;  /* Mended, until the next trial; absent if the candidate's fault says it all */
+    unsigned fits; /* Those that it was allowed */
+    uint64_t keys; /* A bit for each key, by its hash */
+    bool is_echo;
+    bool needs_fit;
+    bool is_wrapped;    /* It was put in a list. */
+    bool is_slight;     /* It may be a citation, or an empty value that the prose mentions. */
+    bool is_recognized; /* It has a property that the schema names, or at least the right kind. */
+} ff_trial;
+
+/* Tries the finder's candidate. If it is valid, its value is in the scratch's `attempt` and its
+ * repairs have been added to the result. Errors are added only for a limit. */
+void ff_try_candidate(const ff_job *job, ff_trial *trial);
+
+/* Fits and judges the scratch's document, which holds `trial->json`. */
+formfit_status ff_try_document(const ff_job *job, ff_trial *trial, bool explain);
+
+/* Makes the JSON of a trial that failed last until another is kept. */
+void ff_keep_trial(const ff_job *job, ff_trial *trial);
+
+/* Adds the errors of a trial that was kept, and returns its status. */
+formfit_status ff_explain_trial(const ff_job *job, ff_trial *trial);
+
+/* Adds an error at a place in the reply. */
+void ff_add_reply_error(const ff_job *job, size_t offset, ff_text message);
+
+#endif

@@ -1,0 +1,59 @@
+/* Replies, each with the one right value or the right status. */
+#include "replies.h"
+
+#include "json/writer.h"
+
+typedef struct tally {
+    formfit_context *context;
+    uint64_t seed;
+    size_t count;
+    size_t missed;
+} tally;
+
+/* `expected` is JSON, or the name of a status. */
+static void check_reply(tally *own, const formfit_schema *schema, ff_text reply, ff_text expected) {
+    formfit_status status = formfit_extract(own->context, schema, reply.data, reply.length);
+    const formfit_result *result = formfit_last_result(own->context);
+    bool expects_value = !ff_is_letter(expected.data[0]) || ff_text_is(expected, "true") ||
+                         ff_text_is(expected, "false") || ff_text_is(expected, "null");
+    bool is_right = expects_value ? status == FORMFIT_VALID && same_json(result->value, expected)
+                                  : ff_text_is(expected, formfit_status_name(status));
+    own->count++;
+    if (!is_right) {
+        own->missed++;
+        print_error("%s: %.*s\n  expected %.*s\n  got %s\n",
+                    status == FORMFIT_VALID ? "WRONG" : "MISSED", FF_SHOW(reply), FF_SHOW(expected),
+                    formfit_record(own->context, "").data);
+    }
+    assert_true(status == FORMFIT_VALID || result->error_count > 0);
+    assert_streams_alike(own->context, schema, reply, &own->seed);
+}
+
+static void outside_replies_give_their_value_or_status(void **state) {
+    tally own = {.context = *state, .seed = 1};
+    ff_buffer file = read_file(shared_path("cases/extract.jsonl"));
+    ff_buffer text = {.allocator = &ff_system_allocator};
+    for (ff_text rest = ff_buffer_text(&file), line; next_line(&rest, &line);) {
+        ff_document record = parse(line);
+        text.length = 0;
+        ff_write_value(&text, ff_get(record.root, "schema"));
+        formfit_schema *schema = compile(own.context, ff_buffer_text(&text).data, NULL);
+        const ff_value *value = ff_get(record.root, "value");
+        check_reply(&own, schema, ff_value_text(ff_get(record.root, "text")),
+                    value ? ff_source_of(&record, line, value)
+                          : ff_value_text(ff_get(record.root, "error")));
+        formfit_schema_free(schema);
+        ff_document_free(&record);
+    }
+    ff_buffer_free(&text);
+    ff_buffer_free(&file);
+    assert_true(own.count > 0);
+    assert_int_equal(own.missed, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(outside_replies_give_their_value_or_status),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
