@@ -1,0 +1,166 @@
+/* Shares one shape between the uses of a subschema, and refers to a cycle or unrolls it. */
+#include "adapt/builder.h"
+
+struct ff_memo {
+    ff_terms terms;
+    ff_kinds kind;
+    bool is_impossible;
+    ff_shape *latest;     /* Of those that are finished */
+    ff_shape *unfinished; /* The innermost */
+};
+
+bool ff_constrains_containers(const ff_term *term) {
+    const ff_node *node = term->node;
+    bool has_logic = false;
+    for (const ff_step *step = node->steps; step; step = step->next) {
+        has_logic |= step->operation == FF_NOT || step->operation == FF_IF ||
+                     step->operation == FF_DEPENDENT;
+    }
+    return has_logic || term->folded || node->object || node->array ||
+           node->unevaluated_properties || node->unevaluated_items;
+}
+
+static uintptr_t *put_key(uintptr_t *key, const ff_term *term, unsigned tag) {
+    *key++ = (uintptr_t)term->node->index << 8 | tag;
+    *key++ = (uintptr_t)term->scope;
+    return key;
+}
+
+ff_memo *ff_memo_for(ff_builder *b, const ff_case *c, ff_kinds kind) {
+    enum {
+        HINT = 1 /* No folded union has this bit. */
+    };
+    size_t most = c->terms.count + c->hints.count;
+    uintptr_t *key = ff_builder_allocate(b, (2 * most + 1) * sizeof *key);
+    ff_term *terms = ff_builder_allocate(b, c->terms.count * sizeof *terms);
+    if (!key || !terms) {
+        return NULL;
+    }
+    uintptr_t *end = key;
+    size_t count = 0;
+    FF_EACH_TERM(term, c->terms) {
+        if (ff_constrains_containers(term)) {
+            end = put_key(end, term, term->folded);
+            terms[count++] = *term;
+        }
+    }
+    FF_EACH_TERM(hint, c->hints) {
+        end = ff_constrains_containers(hint) ? put_key(end, hint, HINT) : end;
+    }
+    *end++ = kind;
+    void **place =
+        ff_map_slot(&b->containers, (ff_text){(char *)key, (size_t)(end - key) * sizeof *key});
+    if (!ff_builder_check(b, place != NULL)) {
+        return NULL;
+    }
+    if (!*place) {
+        ff_memo *memo = ff_builder_allocate(b, sizeof *memo);
+        if (memo) {
+            *memo = (ff_memo){.terms = {terms, count}, .kind = kind};
+        }
+        *place = memo;
+    }
+    return *place;
+}
+
+static bool may_refer_to(const ff_builder *b, const ff_shape *unfinished) {
+    return b->profile->recursion == FF_ANY_RECURSION ||
+           (b->profile->recursion == FF_OPTIONAL_RECURSION &&
+            b->properties_above > unfinished->parts->properties_above);
+}
+
+bool ff_memo_unrolls(const ff_builder *b, const ff_memo *memo) {
+    return memo->unfinished && !may_refer_to(b, memo->unfinished);
+}
+
+bool ff_has_room(const ff_builder *b, uint32_t levels) {
+    return b->depth + levels <= b->allowance->depth;
+}
+
+bool ff_slot_loops(const ff_slot *slot) {
+    FF_EACH_VARIANT(variant, slot) {
+        const ff_parts *parts = variant->shape->parts;
+        if (parts && (parts->unfinished || parts->loops)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Any shape for the same terms is right. This asks whether it keeps the limits here, and says as
+ * much as a new one would. */
+static bool suits(const ff_builder *b, const ff_shape *shape) {
+    const ff_parts *parts = shape->parts;
+    for (size_t i = 0; i < FF_RATION_COUNT; i++) {
+        if (parts->spent[i] > 0 && parts->spent[i] > b->left[i]) {
+            return false;
+        }
+    }
+    return ff_has_room(b, shape->height) && (!parts->is_cut || b->depth >= parts->depth);
+}
+
+static ff_shape *reuse(ff_builder *b, const ff_memo *memo) {
+    ff_shape *shape = memo->latest;
+    for (; shape && !suits(b, shape); shape = shape->parts->earlier) {
+        b->work--;
+    }
+    if (shape) {
+        for (size_t i = 0; i < FF_RATION_COUNT; i++) {
+            b->left[i] -= shape->parts->spent[i];
+        }
+        b->cuts += shape->parts->is_cut;
+        b->deepest = FF_MAX(b->deepest, b->depth + shape->height);
+    }
+    return shape;
+}
+
+static ff_shape *build_anew(ff_builder *b, const ff_case *c, ff_memo *memo) {
+    ff_shape *shape = ff_new_container(b, FF_PLAIN, memo->kind, memo->kind);
+    if (!shape) {
+        return NULL;
+    }
+    ff_parts *parts = shape->parts;
+    ff_shape *outer = memo->unfinished;
+    size_t cuts = b->cuts;
+    shape->history = c->typed ? 0 : FF_WAS_TYPED;
+    parts->terms = memo->terms;
+    parts->depth = b->depth;
+    parts->properties_above = b->properties_above;
+    parts->unfinished = true;
+    memcpy(parts->spent, b->left, sizeof b->left);
+    memo->unfinished = shape;
+    b->depth++;
+    b->deepest = FF_MAX(b->deepest, b->depth);
+    ff_shape *built =
+        memo->kind == FF_OBJECTS ? ff_build_object(b, c, shape) : ff_build_array(b, c, shape);
+    b->depth--;
+    memo->unfinished = outer;
+    parts->unfinished = false;
+    memo->is_impossible = !built;
+    if (built == shape) {
+        ff_add_logic_rules(b, shape, memo->terms);
+        for (size_t i = 0; i < FF_RATION_COUNT; i++) {
+            parts->spent[i] -= b->left[i];
+        }
+        shape->height = ff_shape_height(shape);
+        parts->is_cut = b->cuts > cuts;
+        parts->earlier = memo->latest;
+        memo->latest = shape;
+    }
+    return built;
+}
+
+ff_shape *ff_build_container(ff_builder *b, const ff_case *c, ff_memo *memo) {
+    if (memo->is_impossible || b->work < 0) {
+        return NULL;
+    }
+    if (memo->unfinished && may_refer_to(b, memo->unfinished)) {
+        memo->unfinished->parts->recurs = true;
+        return memo->unfinished;
+    }
+    if (!ff_has_room(b, 1)) {
+        return ff_new_opaque(b, memo->kind, FF_WAS_TOO_LARGE);
+    }
+    ff_shape *shape = reuse(b, memo);
+    return shape ? shape : build_anew(b, c, memo);
+}

@@ -1,0 +1,288 @@
+/* A slot's variants from its cases, within the target's ration of unions. */
+#include "adapt/builder.h"
+
+ff_evaluator *ff_builder_evaluator(ff_builder *b) {
+    if (!b->evaluator) {
+        b->evaluator =
+            ff_evaluator_start(b->context, b->schema, b->schema->source_bytes, FF_TO_PRODUCE);
+        ff_builder_check(b, b->evaluator != NULL);
+    }
+    return b->evaluator;
+}
+
+bool ff_take_ration(ff_builder *b, ff_ration ration, int64_t amount) {
+    if (b->left[ration] == FF_UNRATIONED) {
+        return true;
+    }
+    bool enough = b->left[ration] >= amount;
+    b->left[ration] -= enough ? amount : 0;
+    return enough;
+}
+
+ff_shape *ff_new_shape(ff_builder *b, ff_meaning meaning, ff_kinds kinds, ff_kinds wire) {
+    ff_shape *shape = ff_builder_allocate(b, sizeof *shape);
+    if (shape) {
+        *shape = (ff_shape){.meaning = meaning,
+                            .kinds = kinds,
+                            .wire = wire,
+                            .reshapes = meaning != FF_PLAIN && meaning != FF_FREE};
+    }
+    return shape;
+}
+
+ff_shape *ff_new_container(ff_builder *b, ff_meaning meaning, ff_kinds kinds, ff_kinds wire) {
+    ff_shape *shape = ff_new_shape(b, meaning, kinds, wire);
+    ff_parts *parts = ff_builder_allocate(b, sizeof *parts);
+    if (!shape || !parts) {
+        return NULL;
+    }
+    parts->by_original.arena = b->arena;
+    parts->by_wire.arena = b->arena;
+    shape->parts = parts;
+    return shape;
+}
+
+static ff_kinds kinds_in(const ff_slot *slot) {
+    ff_kinds kinds = 0;
+    FF_EACH_VARIANT(variant, slot) {
+        kinds |= variant->shape->kinds;
+    }
+    return kinds;
+}
+
+ff_shape *ff_new_box(ff_builder *b, ff_slot content, ff_text key) {
+    ff_shape *box = ff_new_container(b, FF_BOX, kinds_in(&content), FF_OBJECTS);
+    ff_field *field = ff_builder_allocate(b, sizeof *field);
+    if (!box || !field) {
+        return NULL;
+    }
+    *field = (ff_field){key, key, content, FF_HOLDS_ONE, true, true};
+    box->parts->fields = field;
+    box->parts->field_count = 1;
+    box->height = ff_shape_height(box);
+    return box;
+}
+
+ff_shape *ff_new_list(ff_builder *b, ff_meaning meaning, ff_kinds kinds, ff_slot items) {
+    ff_shape *list = ff_new_container(b, meaning, kinds, FF_ARRAYS);
+    if (list) {
+        list->parts->rest = items;
+        list->height = ff_shape_height(list);
+    }
+    return list;
+}
+
+ff_variant *ff_add_variant(ff_builder *b, ff_slot *slot, ff_shape *shape, ff_terms terms) {
+    ff_variant **end = &slot->variants;
+    for (; shape && *end; end = &(*end)->next) {
+        const ff_shape *other = (*end)->shape;
+        bool are_bare = !shape->parts && !shape->rules && !other->parts && !other->rules;
+        if (other == shape ||
+            (are_bare && other->meaning == shape->meaning && other->kinds == shape->kinds &&
+             (shape->meaning != FF_PLAIN || !ff_describing_node(terms)))) {
+            (*end)->is_merged = true;
+            return *end;
+        }
+        b->work--;
+    }
+    ff_variant *variant = shape ? ff_builder_allocate(b, sizeof *variant) : NULL;
+    if (variant) {
+        *variant = (ff_variant){.shape = shape, .terms = terms};
+        *end = variant;
+    }
+    return variant;
+}
+
+ff_slot ff_slot_of(ff_builder *b, ff_shape *shape) {
+    ff_slot slot = {0};
+    ff_add_variant(b, &slot, shape, (ff_terms){0});
+    return slot;
+}
+
+ff_shape *ff_new_opaque(ff_builder *b, ff_kinds kinds, unsigned history) {
+    bool is_free = (kinds & ~b->profile->free_kinds) == 0;
+    ff_shape *shape = is_free ? ff_new_shape(b, FF_FREE, kinds, kinds)
+                              : ff_new_shape(b, FF_JSON_TEXT, kinds, FF_STRINGS);
+    if (shape) {
+        shape->history = (uint16_t)history;
+    }
+    b->cuts += history != 0;
+    return shape;
+}
+
+static ff_kinds implied_kinds(const ff_case *c) {
+    ff_kinds kinds = 0;
+    FF_EACH_TERM(term, c->terms) {
+        kinds |= ff_kinds_implied_by(term->node);
+    }
+    return kinds & c->kinds;
+}
+
+static ff_shape *build_scalar(ff_builder *b, const ff_case *c, ff_kinds kinds) {
+    if (kinds == FF_NUMBERS && !(c->kinds >> FF_FRACTION & 1)) {
+        kinds = FF_INTEGERS;
+    }
+    ff_shape *shape = ff_new_shape(b, FF_PLAIN, kinds, kinds);
+    if (!shape || (kinds == FF_STRINGS && !ff_add_string_rules(b, shape, c->terms)) ||
+        (kinds & FF_NUMBERS && !ff_add_number_rules(b, shape, c->terms))) {
+        return NULL;
+    }
+    shape->history = c->typed ? 0 : FF_WAS_TYPED;
+    ff_add_logic_rules(b, shape, c->terms);
+    return shape;
+}
+
+ff_terms ff_own_terms(const ff_slot *slot, const ff_case *c) {
+    size_t count = c->terms.count - slot->terms.count;
+    return count > 0 ? (ff_terms){c->terms.items + slot->terms.count, count} : (ff_terms){0};
+}
+
+/* One string of JSON text stands for every variant, since beside a plain string it could not be
+ * told apart. */
+static void collapse(ff_builder *b, ff_slot *slot, ff_kinds kinds, unsigned history) {
+    slot->variants = ff_slot_of(b, ff_new_opaque(b, kinds, history)).variants;
+}
+
+static void add_case_variants(ff_builder *b, ff_slot *slot, const ff_case *c, bool is_last_turn) {
+    static const ff_kinds scalars[] = {FF_STRINGS, FF_NUMBERS, FF_BOOLEANS};
+    ff_terms own = ff_own_terms(slot, c);
+    for (size_t i = 0; i < FF_COUNT(scalars); i++) {
+        if (c->kinds & scalars[i]) {
+            ff_add_variant(b, slot, build_scalar(b, c, scalars[i]), own);
+        }
+    }
+    for (ff_kind kind = FF_ARRAY; kind <= FF_OBJECT; kind++) {
+        ff_memo *memo = c->memos[kind - FF_ARRAY];
+        if (memo) {
+            ff_add_variant(b, slot,
+                           is_last_turn ? ff_new_opaque(b, 1U << kind, FF_WAS_RECURSIVE)
+                                        : ff_build_container(b, c, memo),
+                           own);
+        }
+    }
+}
+
+/* Settles each case's kinds. False if one of them takes a value of any type. */
+static bool prepare_cases(ff_builder *b, ff_case *first, bool *unrolls) {
+    for (ff_case *c = first; c; c = c->next) {
+        if (ff_case_has_constants(c)) {
+            continue;
+        }
+        c->kinds = c->typed ? c->kinds : implied_kinds(c);
+        if (!c->kinds) {
+            return false;
+        }
+        for (ff_kind kind = FF_ARRAY; kind <= FF_OBJECT; kind++) {
+            if (c->kinds >> kind & 1) {
+                ff_memo *memo = ff_memo_for(b, c, 1U << kind);
+                c->memos[kind - FF_ARRAY] = memo;
+                *unrolls |= memo && ff_memo_unrolls(b, memo);
+            }
+        }
+    }
+    return true;
+}
+
+static void ration_union(ff_builder *b, ff_slot *slot) {
+    ff_variant *first = slot->variants;
+    if (!first || !first->next) {
+        return;
+    }
+    if (first->next->shape->wire != FF_NULLS) {
+        if (!ff_take_ration(b, FF_UNIONS, 1)) {
+            collapse(b, slot, kinds_in(slot), FF_WAS_TOO_LARGE);
+        }
+    } else if (!ff_take_ration(b, FF_NULLABLES, 1)) {
+        ff_kinds kinds = kinds_in(slot);
+        first->next = NULL;
+        ff_shape *list = ff_new_list(b, FF_OR_NULL, kinds, (ff_slot){.variants = first});
+        slot->variants = ff_slot_of(b, list).variants;
+    }
+}
+
+static ff_slot fill_slot(ff_builder *b, ff_cases cases) {
+    ff_slot slot = {.terms = cases.common};
+    bool unrolls = false;
+    if (!prepare_cases(b, cases.first, &unrolls)) {
+        ff_shape *any = ff_new_opaque(b, FF_ALL_KINDS, 0);
+        if (any && !cases.first->next) {
+            ff_add_logic_rules(b, any, cases.first->terms);
+        }
+        ff_add_variant(b, &slot, any, (ff_terms){0});
+        return slot;
+    }
+    b->unrolled |= unrolls;
+    b->turns += unrolls;
+    bool nulls = false;
+    ff_terms null_terms = {0};
+    bool has_enums = false;
+    for (const ff_case *c = cases.first; c && b->work >= 0; c = c->next) {
+        if (!ff_case_has_constants(c)) {
+            add_case_variants(b, &slot, c, unrolls && b->turns > b->allowance->unrolling);
+            nulls |= (c->kinds & FF_NULLS) != 0;
+            null_terms = c->kinds == FF_NULLS ? ff_own_terms(&slot, c) : null_terms;
+        } else if (!has_enums) {
+            has_enums = true;
+            nulls |= ff_add_enums(b, &slot, c);
+        }
+    }
+    b->turns -= unrolls;
+    const ff_variant *text = ff_variant_with(&slot, FF_JSON_TEXT, FF_STRINGS);
+    if (text && slot.variants->next) {
+        collapse(b, &slot, kinds_in(&slot), text->shape->history);
+    }
+    if (nulls) {
+        ff_add_variant(b, &slot, ff_new_shape(b, FF_PLAIN, FF_NULLS, FF_NULLS), null_terms);
+    }
+    ration_union(b, &slot);
+    FF_EACH_VARIANT(variant, &slot) {
+        ff_terms terms = variant->terms.count > 0 ? variant->terms : slot.terms;
+        if (variant->shape->history & (FF_WAS_RECURSIVE | FF_WAS_TOO_LARGE) && terms.count > 0) {
+            variant->shape->subject = terms.items[0].node;
+        }
+    }
+    return slot;
+}
+
+ff_slot ff_build_slot(ff_builder *b, ff_kinds kinds) {
+    return fill_slot(b, ff_expand_cases(b, kinds));
+}
+
+void ff_allow_absence(ff_builder *b, ff_field *field) {
+    ff_slot *slot = &field->slot;
+    if (!slot->variants || (b->options->same_shape && ff_variant_with(slot, FF_PLAIN, FF_NULLS))) {
+        return;
+    }
+    if (slot->variants->next || ff_take_ration(b, FF_ABSENT_NULLS, 1)) {
+        ff_add_variant(b, slot, ff_new_shape(b, FF_ABSENT, 0, FF_NULLS), (ff_terms){0});
+    } else {
+        ff_slot item = {.variants = slot->variants};
+        slot->variants = ff_slot_of(b, ff_new_list(b, FF_OR_ABSENT, kinds_in(slot), item)).variants;
+    }
+}
+
+static bool is_one_object(const ff_case *c) {
+    return c && !c->next && !ff_case_has_constants(c) &&
+           (c->typed ? c->kinds : implied_kinds(c)) == FF_OBJECTS;
+}
+
+ff_slot ff_build_root(ff_builder *b) {
+    const ff_profile *profile = b->profile;
+    bool needs_object = b->options->as_tool || !profile->any_root ||
+                        (profile->wraps_root && !b->options->same_shape);
+    ff_push_term(b, &b->scratch->demanded, b->schema->root, NULL);
+    /* A tool's arguments are an object, whatever else its schema would allow. */
+    bool is_arguments = b->options->as_tool && b->schema->root->accepts & FF_OBJECTS;
+    ff_cases cases = ff_expand_cases(b, is_arguments ? FF_OBJECTS : FF_ALL_KINDS);
+    b->depth = needs_object && !is_one_object(cases.first);
+    ff_slot root = fill_slot(b, cases);
+    if (!needs_object || !root.variants ||
+        (b->depth == 0 && ff_variant_with(&root, FF_PLAIN, FF_OBJECTS))) {
+        return root;
+    }
+    ff_shape *wrapper = ff_new_box(b, root, FF_TEXT("value"));
+    if (wrapper) {
+        wrapper->history = FF_WAS_ROOT;
+    }
+    return ff_slot_of(b, wrapper);
+}

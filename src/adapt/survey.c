@@ -1,0 +1,159 @@
+/* Goes over the finished shapes: their order, sizes and names. */
+#include "adapt/adapter.h"
+#include "json/pointer.h"
+
+enum {
+    LARGEST_REPEATED = 8 /* A shape of more parts than this is referred to, not written again. */
+};
+
+#define SIZE_CEILING ((uint64_t)1 << 40)
+
+typedef struct listing {
+    uint32_t visit;
+    ff_shape **tail;
+    bool cyclic;
+} listing;
+
+static void list_slot(listing *l, const ff_slot *slot) {
+    FF_EACH_VARIANT(variant, slot) {
+        ff_shape *shape = variant->shape;
+        ff_parts *parts = shape->parts;
+        if (!parts) {
+            continue;
+        }
+        if (parts->visit == l->visit) {
+            parts->uses++;
+            parts->recurs |= parts->unfinished;
+            l->cyclic |= parts->unfinished;
+            continue;
+        }
+        parts->visit = l->visit;
+        parts->uses = 1;
+        parts->recurs = false;
+        parts->unfinished = true;
+        shape->height = 0;
+        for (size_t i = 0; i <= parts->field_count; i++) {
+            list_slot(l, ff_slot_at(parts, i));
+            shape->reshapes |= ff_slot_reshapes(ff_slot_at(parts, i));
+        }
+        shape->height = ff_shape_height(shape);
+        parts->unfinished = false;
+        parts->next = NULL;
+        *l->tail = shape;
+        l->tail = &parts->next;
+    }
+}
+
+/* Carries `reshapes` round the cycles. */
+static void spread_reshaping(ff_builder *b, ff_shape *shapes) {
+    for (bool changed = true; changed && b->work >= 0;) {
+        changed = false;
+        for (ff_shape *shape = shapes; shape; shape = shape->parts->next) {
+            for (size_t i = 0; !shape->reshapes && i <= shape->parts->field_count; i++) {
+                shape->reshapes = ff_slot_reshapes(ff_slot_at(shape->parts, i));
+                changed |= shape->reshapes;
+                b->work--;
+            }
+        }
+    }
+}
+
+static bool separate_all(ff_builder *b, formfit_adapter *adapter) {
+    bool changed = ff_separate_variants(b, &adapter->root);
+    for (ff_shape *shape = adapter->shapes; shape; shape = shape->parts->next) {
+        for (size_t i = 0; shape->reshapes && i <= shape->parts->field_count; i++) {
+            changed |= ff_separate_variants(b, ff_slot_at(shape->parts, i));
+        }
+    }
+    return changed;
+}
+
+static void add_size(ff_size *total, ff_size size) {
+    total->shapes = FF_MIN(total->shapes + size.shapes, SIZE_CEILING);
+    total->properties = FF_MIN(total->properties + size.properties, SIZE_CEILING);
+    total->enum_members = FF_MIN(total->enum_members + size.enum_members, SIZE_CEILING);
+    total->characters = FF_MIN(total->characters + size.characters, SIZE_CEILING);
+}
+
+static bool counts_each_use(const ff_profile *profile) {
+    return profile->recursion == FF_NO_RECURSION;
+}
+
+static void add_slot_size(const ff_profile *profile, ff_size *total, const ff_slot *slot) {
+    FF_EACH_VARIANT(variant, slot) {
+        const ff_parts *parts = variant->shape->parts;
+        total->shapes++;
+        if (parts && (counts_each_use(profile) || !(parts->recurs || parts->definition.data))) {
+            add_size(total, parts->size);
+        }
+    }
+}
+
+static ff_size size_of(const ff_profile *profile, const ff_shape *shape) {
+    ff_parts *parts = shape->parts;
+    ff_size size = {0};
+    for (size_t i = 0; parts->constants_enforced && i < parts->constant_count; i++) {
+        size.enum_members++;
+        size.characters += parts->constants[i].label.length;
+    }
+    for (size_t i = 0; shape->wire == FF_OBJECTS && i < parts->field_count; i++) {
+        size.properties++;
+        size.characters += parts->fields[i].key.length;
+    }
+    for (size_t i = 0; i <= parts->field_count; i++) {
+        add_slot_size(profile, &size, ff_slot_at(parts, i));
+    }
+    return size;
+}
+
+/* After the place where its subschema is written, which is most often a definition. */
+static ff_text name_definition(ff_builder *b, ff_map *taken, ff_shape *shape) {
+    ff_buffer *location = &b->scratch->text;
+    ff_buffer_clear(location);
+    if (shape->parts->terms.count > 0) {
+        ff_put_node_location(location, b->schema, shape->parts->terms.items[0].node);
+    }
+    size_t start = location->length;
+    while (start > 0 && location->data[start - 1] != '/') {
+        start--;
+    }
+    ff_text wanted = start < location->length ? ff_text_from(ff_buffer_text(location), start)
+                     : ff_is_enum(shape)      ? FF_TEXT("choice")
+                                              : FF_TEXT("root");
+    ff_text name = ff_builder_check(b, !location->failed)
+                       ? ff_claim_name(taken, FF_IDENTIFIER, wanted, shape)
+                       : FF_NO_TEXT;
+    ff_builder_check(b, name.data != NULL);
+    return name;
+}
+
+ff_size ff_survey(ff_builder *b, formfit_adapter *adapter) {
+    listing l = {0};
+    do {
+        l = (listing){.visit = l.visit + 1, .tail = &adapter->shapes};
+        adapter->shapes = NULL;
+        list_slot(&l, &adapter->root);
+        if (l.cyclic) {
+            spread_reshaping(b, adapter->shapes);
+        }
+        adapter->reshapes = ff_slot_reshapes(&adapter->root);
+    } while (adapter->reshapes && !b->options->same_shape && separate_all(b, adapter) &&
+             b->work >= 0);
+
+    ff_size total = {0};
+    ff_map taken = {.arena = b->arena};
+    for (ff_shape *shape = adapter->shapes; shape && b->work >= 0; shape = shape->parts->next) {
+        ff_parts *parts = shape->parts;
+        parts->size = size_of(b->profile, shape);
+        bool is_large = parts->size.shapes + parts->size.enum_members > LARGEST_REPEATED;
+        if (parts->recurs || (parts->uses > 1 && is_large)) {
+            parts->definition = name_definition(b, &taken, shape);
+            if (!counts_each_use(b->profile)) {
+                total.characters += parts->definition.length;
+                add_size(&total, parts->size);
+            }
+        }
+    }
+    add_slot_size(b->profile, &total, &adapter->root);
+    return total;
+}
