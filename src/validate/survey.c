@@ -131,6 +131,7 @@ static void survey_union(ff_surveyor *s, ff_survey *found, const ff_step *step,
 static int64_t likeness_of_spelling(ff_surveyor *s, const ff_names *names, const ff_value *key) {
     ff_nearest nearest = {.wanted = ff_value_text(key)};
     for (uint32_t i = 0; i < FF_MIN(names->count, FF_MOST_TAGS); i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a count implies entries. */
         if (names->entries[i].required) {
             ff_nearest_offer(&nearest, ff_value_text(&names->entries[i].key));
         }
