@@ -89,7 +89,7 @@ const ff_choices *ff_choices_of(const ff_node *node) {
     return ff_outline_choices(&outline);
 }
 
-const ff_value *ff_written(const ff_node *node, ff_keyword keyword) {
+const ff_value *ff_keyword_source(const ff_node *node, ff_keyword keyword) {
     if (node->resource->dialect != FORMFIT_DIALECT_GENAI || !ff_is(node->source, FF_OBJECTS)) {
         return ff_get(node->source, ff_keywords[keyword].name);
     }

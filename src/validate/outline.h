@@ -29,7 +29,7 @@ const ff_node *ff_outline_property(const ff_outline *outline, const ff_value *ke
 const ff_choices *ff_choices_of(const ff_node *node);
 
 /* The value of a keyword as the node's source has it, or NULL. */
-const ff_value *ff_written(const ff_node *node, ff_keyword keyword);
+const ff_value *ff_keyword_source(const ff_node *node, ff_keyword keyword);
 
 /* Lists the branches of a union that take a value's kind. A branch that is just another union
  * gives its own branches. */

@@ -49,7 +49,7 @@ static bool lists_values(const ff_node *node) {
     if (!target->string || !target->string->pattern) {
         return false;
     }
-    ff_text pattern = ff_value_text(ff_written(target, FF_KEYWORD_PATTERN));
+    ff_text pattern = ff_value_text(ff_keyword_source(target, FF_KEYWORD_PATTERN));
     bool is_literal = pattern.length > 2 && pattern.data[0] == '^';
     for (size_t i = 1; is_literal && i + 1 < pattern.length; i++) {
         char c = pattern.data[i];

@@ -10,8 +10,8 @@ static bool spells_number(const ff_value *value) {
 }
 
 static void check_range(ff_checker *checker, const ff_node *node, ff_keyword low, ff_keyword high) {
-    const ff_value *least = ff_written(node, low);
-    const ff_value *most = least ? ff_written(node, high) : NULL;
+    const ff_value *least = ff_keyword_source(node, low);
+    const ff_value *most = least ? ff_keyword_source(node, high) : NULL;
     if (!spells_number(least) || !spells_number(most)) {
         return;
     }

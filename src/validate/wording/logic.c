@@ -38,7 +38,7 @@ static const ff_value *sole_rule(const ff_node *node, ff_keyword keyword) {
 /* NULL unless there are some, and few. */
 static const ff_value *required_names(const ff_node *node) {
     bool has_some = node->object && node->object->required_count > 0;
-    const ff_value *names = has_some ? ff_written(node, FF_KEYWORD_REQUIRED) : NULL;
+    const ff_value *names = has_some ? ff_keyword_source(node, FF_KEYWORD_REQUIRED) : NULL;
     return names && ff_after(names) - names <= FF_MOST_SHOWN ? names : NULL;
 }
 

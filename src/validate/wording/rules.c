@@ -83,7 +83,7 @@ static void put_sentence(const ff_phrasing *p, const ff_fault *fault) {
         ff_put_counted(p->out, fault->limit, sentence->one, sentence->many);
     } else {
         /* The plan holds such a count only roughly. */
-        ff_put_quoted(p, ff_written(fault->node, fault->keyword));
+        ff_put_quoted(p, ff_keyword_source(fault->node, fault->keyword));
         ff_put_char(p->out, ' ');
         ff_put(p->out, sentence->many);
     }
