@@ -1,0 +1,94 @@
+#include "adapting.h"
+
+#include "report.h"
+#include "terminal.h"
+
+const cli_option cli_adapt_options[] = {
+    {"for", CLI_CHOICE, "TARGET", .help = "The provider's subset", .choices = CLI_TARGETS,
+     .required = true},
+    {"same-shape", CLI_FLAG, .help = "Keep replies in the original shape, or refuse the schema"},
+    {"tools", CLI_PATH, "FILE",
+     .help = "A tool list, as MCP's tools/list gives it, in place of SCHEMA"},
+    {0},
+};
+
+const cli_option cli_tool_option[] = {
+    {"tool", CLI_TEXT, "NAME", .help = "With --tools, the tool whose arguments these are"},
+    {0},
+};
+
+formfit_target cli_target(const cli_call *call) {
+    formfit_target target = FORMFIT_TARGET_PORTABLE;
+    formfit_target_parse(cli_value(call, "for"), &target);
+    return target;
+}
+
+/* A file of JSON Lines has one tool on each line. The lines keep their numbers. */
+static ff_text join_lines(ff_buffer *list, ff_text text) {
+    ff_put_char(list, '[');
+    bool has_tool = false;
+    text = cli_skip_mark(text);
+    for (ff_text line; cli_split(&text, '\n', &line);) {
+        bool is_tool = memchr(line.data, '{', line.length) != NULL;
+        ff_put(list, has_tool && is_tool ? "," : "");
+        ff_put_text(list, line);
+        ff_put_char(list, '\n');
+        has_tool |= is_tool;
+    }
+    ff_put_char(list, ']');
+    return cli_text(list);
+}
+
+static int open_tools(const cli_call *call, cli_adapted *adapted,
+                      const formfit_adapt_options *options) {
+    const char *path = cli_value(call, "tools");
+    int exit_status = cli_schema_open(call, &adapted->schema, path);
+    if (exit_status != 0) {
+        return exit_status;
+    }
+    cli_input input = adapted->schema.file.input;
+    ff_buffer list = {.allocator = &ff_system_allocator};
+    if (cli_names_lines(path)) {
+        input.text = join_lines(&list, input.text);
+    }
+    if (formfit_tools_adapt(call->context, &adapted->tools, input.text.data, input.text.length,
+                            &adapted->schema.options, options) != FORMFIT_VALID) {
+        exit_status = cli_report_schema(call, &input);
+    }
+    ff_buffer_free(&list);
+    return exit_status;
+}
+
+int cli_adapted_open(const cli_call *call, cli_adapted *adapted, bool needs_adapter) {
+    formfit_adapt_options options = {.target = cli_target(call),
+                                     .same_shape = cli_has(call, "same-shape")};
+    const char *name = needs_adapter ? cli_value(call, "tool") : NULL;
+    bool has_tools = cli_has(call, "tools");
+    *adapted = (cli_adapted){.operands_used = !has_tools};
+    if (needs_adapter && has_tools != (name != NULL)) {
+        return cli_usage_error(call, "--tools and --tool go together");
+    }
+    if (has_tools) {
+        int exit_status = open_tools(call, adapted, &options);
+        const formfit_tool *tool =
+            exit_status == 0 && name ? formfit_tools_find(adapted->tools, ff_text_of(name)) : NULL;
+        adapted->adapter = tool ? tool->adapter : NULL;
+        return exit_status;
+    }
+    if (call->operand_count == 0) {
+        return cli_usage_error(call, "SCHEMA is missing");
+    }
+    int exit_status = cli_schema_compile(call, &adapted->schema, call->operands[0]);
+    if (exit_status == 0 && formfit_adapt(call->context, &adapted->own, adapted->schema.compiled,
+                                          &options) != FORMFIT_VALID) {
+        exit_status = cli_report_schema(call, &adapted->schema.file.input);
+    }
+    adapted->adapter = adapted->own;
+    return exit_status;
+}
+
+void cli_adapted_close(cli_adapted *adapted) {
+    formfit_tools_free(adapted->tools);
+    formfit_adapter_free(adapted->own);
+    cli_schema_close(&adapted->schema);
+}
