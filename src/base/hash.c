@@ -1,8 +1,5 @@
 #include "base/hash.h"
 
-_Alignas(32) const unsigned char ff_prefix_window[2 * FF_PADDING] = {
-    0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
-
 uint64_t ff_hash_long(const char *bytes, size_t length) {
     const char *last = bytes + length - 16;
     uint64_t hash = length;

@@ -87,20 +87,6 @@ ff_text ff_utf8_prefix(ff_text text, size_t characters) {
     return text;
 }
 
-size_t ff_utf8_encode(char *out, uint32_t code_point) {
-    if (code_point < 0x80) {
-        out[0] = (char)code_point;
-        return 1;
-    }
-    size_t length = code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--) {
-        out[i] = (char)(0x80 | (code_point & 0x3F));
-        code_point >>= 6;
-    }
-    out[0] = (char)(0xFF00U >> length | code_point);
-    return length;
-}
-
 void ff_text_position(ff_text text, size_t offset, size_t *line, size_t *column) {
     ff_text before = {text.data, FF_MIN(offset, text.length)};
     if (ff_text_starts(before, "\xEF\xBB\xBF")) {

@@ -92,7 +92,19 @@ size_t ff_utf8_count(ff_text text);
 ff_text ff_utf8_prefix(ff_text text, size_t characters);
 
 /* Writes one to four bytes, and returns how many. */
-size_t ff_utf8_encode(char *out, uint32_t code_point);
+FF_INLINE size_t ff_utf8_encode(char *out, uint32_t code_point) {
+    if (code_point < 0x80) {
+        out[0] = (char)code_point;
+        return 1;
+    }
+    size_t length = 2 + (code_point >= 0x800) + (code_point >= 0x10000);
+    /* Without a branch on the length: a later store overwrites one that has no place. */
+    out[length - 2 - (length > 2)] = (char)(0x80 | (code_point >> 12 & 0x3F));
+    out[length - 2] = (char)(0x80 | (code_point >> 6 & 0x3F));
+    out[length - 1] = (char)(0x80 | (code_point & 0x3F));
+    out[0] = (char)(0xF00U >> length | code_point >> 6 * (length - 1));
+    return length;
+}
 
 /* Reads the character at `*cursor` and steps past it. */
 FF_INLINE uint32_t ff_utf8_next(const char **cursor) {

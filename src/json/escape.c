@@ -1,44 +1,19 @@
 #include "json/escape.h"
 
-enum {
-    UNIT_LENGTH = 6
-};
-
 const char ff_short_escapes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
                                     ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
 
-/* The value of a leading \uXXXX, or below 0. */
-static int32_t read_unit(ff_text text) {
-    if (text.length < UNIT_LENGTH || text.data[0] != '\\' || text.data[1] != 'u') {
-        return -1;
-    }
-    int32_t unit = 0;
-    int faults = 0;
-    for (size_t i = 2; i < UNIT_LENGTH; i++) {
-        /* Without a branch: digits and letters come in no order. */
-        int c = (unsigned char)text.data[i];
-        faults |= !ff_is_digit(c) & ((unsigned)((c | 0x20) - 'a') >= 6);
-        unit = unit * 16 + (c & 15) + (c >> 6) * 9;
-    }
-    return faults ? -1 : unit;
-}
+#define DIGIT(c, value) [c] = ~(value)
+const int8_t ff_inverted_hex_digits[256] = {
+    DIGIT('0', 0),  DIGIT('1', 1),  DIGIT('2', 2),  DIGIT('3', 3),  DIGIT('4', 4),  DIGIT('5', 5),
+    DIGIT('6', 6),  DIGIT('7', 7),  DIGIT('8', 8),  DIGIT('9', 9),  DIGIT('a', 10), DIGIT('b', 11),
+    DIGIT('c', 12), DIGIT('d', 13), DIGIT('e', 14), DIGIT('f', 15), DIGIT('A', 10), DIGIT('B', 11),
+    DIGIT('C', 12), DIGIT('D', 13), DIGIT('E', 14), DIGIT('F', 15)};
 
 size_t ff_read_escape(ff_text text, uint32_t *code_point) {
     if (text.length >= 2 && ff_short_escapes[(unsigned char)text.data[1]]) {
         *code_point = (unsigned char)ff_short_escapes[(unsigned char)text.data[1]];
         return 2;
     }
-    int32_t unit = read_unit(text);
-    if (unit < 0) {
-        return 0;
-    }
-    *code_point = (uint32_t)unit;
-    if (unit >= 0xD800 && unit < 0xDC00) {
-        int32_t low = read_unit(ff_text_from(text, UNIT_LENGTH));
-        if (low >= 0xDC00 && low < 0xE000) {
-            *code_point = (uint32_t)(0x10000 + ((unit - 0xD800) << 10) + (low - 0xDC00));
-            return 2 * (size_t)UNIT_LENGTH;
-        }
-    }
-    return UNIT_LENGTH;
+    return ff_read_unicode_escape(text, code_point);
 }

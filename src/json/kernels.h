@@ -18,14 +18,6 @@ enum {
     FF_STOP_SLACK = 80 /* Listing one block may write over this many entries. */
 };
 
-FF_INLINE uint64_t ff_little_endian(uint64_t word) {
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    return __builtin_bswap64(word);
-#else
-    return word;
-#endif
-}
-
 /* Copies half a block, returns a bit for each stop, and makes `*high` nonzero if it holds a byte
  * above ASCII. */
 typedef uint32_t ff_half_kernel(const char *from, char *to, uint64_t *high);

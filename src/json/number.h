@@ -5,14 +5,41 @@
 #include "base/memory.h"
 #include "json/value.h"
 
+/* The value of up to eight digits, which are padded. */
+FF_INLINE uint64_t ff_few_digits(const char *digits, size_t count) {
+    uint64_t word = (ff_little_endian(ff_load64(digits)) & 0x0F0F0F0F0F0F0F0FU) << 8 * (8 - count);
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    return (uint32_t)(word * 10000 + (word >> 32));
+}
+
 /* The value of an FF_INTEGER. */
 FF_INLINE int64_t ff_small_integer(const ff_value *value) {
     bool negative = value->text[0] == '-';
-    int64_t magnitude = 0;
-    for (uint32_t i = negative; i < value->length; i++) {
-        magnitude = magnitude * 10 + (value->text[i] - '0');
+    size_t at = negative + (value->length - negative - 1) % 8 + 1;
+    uint64_t magnitude = ff_few_digits(value->text + negative, at - negative);
+    for (; at < value->length; at += 8) {
+        magnitude = magnitude * 100000000 + ff_few_digits(value->text + at, 8);
     }
-    return negative ? -magnitude : magnitude;
+    return negative ? -(int64_t)magnitude : (int64_t)magnitude;
+}
+
+/* The integer just below an FF_FRACTION. False unless it has the usual shape: no exponent, fewer
+ * than eight digits before the point, and at most 32 characters. */
+FF_INLINE bool ff_floor_of_fraction(const ff_value *value, int64_t *floor) {
+    size_t tail = ff_tail_offset(value->length);
+    ff_chunk bytes = (ff_load_chunk(value->text) | ff_load_chunk(value->text + tail)) &
+                     ff_chunk_mask(value->length - tail);
+    bool negative = value->text[0] == '-';
+    uint64_t points = ~ff_little_endian(ff_load64(value->text + negative)) & 0x1010101010101010U;
+    /* Among a number's characters only `e` and `E` have bit 6, and only digits have bit 4. */
+    if (((bytes[0] | bytes[1]) & 0x4040404040404040U) || !points ||
+        value->length > 2 * FF_PADDING) {
+        return false;
+    }
+    uint64_t whole = ff_few_digits(value->text + negative, (size_t)__builtin_ctzll(points) / 8);
+    *floor = negative ? -(int64_t)whole - 1 : (int64_t)whole;
+    return true;
 }
 
 /* The length of the JSON number that `text` starts with, or 0. */

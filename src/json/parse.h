@@ -76,7 +76,7 @@ FF_NOINLINE static const uint32_t *unescape(ff_document *document, const uint32_
             at += 2;
         } else {
             uint32_t code_point;
-            size_t length = ff_read_escape((ff_text){at, (size_t)(end - at)}, &code_point);
+            size_t length = ff_read_unicode_escape((ff_text){at, (size_t)(end - at)}, &code_point);
             if (length == 0) {
                 return (void *)fault(document, at + 1 == end ? end : at, FF_SYNTAX_BAD_ESCAPE);
             }
@@ -85,11 +85,13 @@ FF_NOINLINE static const uint32_t *unescape(ff_document *document, const uint32_
             at += length;
         }
         size_t plain = (size_t)(text + *stop - at);
-        if (plain > 0) {
+        if (plain <= FF_PADDING && at - out >= FF_PADDING) {
+            memcpy(out, at, FF_PADDING);
+        } else if (plain > 0) {
             memmove(out, at, plain);
-            out += plain;
-            at += plain;
         }
+        out += plain;
+        at += plain;
     }
     string->length = (uint32_t)(out - string->text);
     return *at == '"' ? stop : (void *)fault(document, at, FF_SYNTAX_CONTROL_CHARACTER);
@@ -147,9 +149,12 @@ FF_INLINE bool read_number(parser *p) {
     if (*end == '.') {
         char *fraction = end + 1;
         end = skip_digits(fraction);
-        bool is_zero = end[-1] == '0';
-        usual &= end > fraction && (!is_zero || end == fraction + 1);
-        kind = is_zero ? FF_WHOLE : FF_FRACTION;
+        const char *last = end - 1;
+        while (*last == '0') {
+            last--;
+        }
+        usual &= end > fraction;
+        kind = *last == '.' ? FF_WHOLE : FF_FRACTION;
     }
     if (FF_LIKELY(usual && (*end | 0x20) != 'e')) {
         *p->next = (ff_value){p->at, (uint32_t)(end - p->at), single(kind)};

@@ -26,24 +26,12 @@ typedef struct ff_names {
     uint32_t mask;
 } ff_names;
 
-FF_INLINE size_t ff_tail_offset(size_t length) {
-    return length - FF_MIN(length, FF_PADDING);
-}
-
-typedef uint64_t ff_chunk __attribute__((vector_size(FF_PADDING)));
-
-FF_INLINE ff_chunk ff_load_chunk(const void *bytes) {
-    ff_chunk chunk;
-    memcpy(&chunk, bytes, sizeof chunk);
-    return chunk;
-}
-
 /* Lengths come in no order, so up to 32 bytes this has no branch on them. */
 FF_INLINE bool ff_name_is(const ff_name *name, const char *text, size_t length) {
     size_t tail = ff_tail_offset(length);
     ff_chunk difference = ((ff_load_chunk(text) ^ ff_load_chunk(name->head)) |
                            (ff_load_chunk(text + tail) ^ ff_load_chunk(name->tail))) &
-                          ff_load_chunk(ff_prefix_window + FF_PADDING - (length - tail));
+                          ff_chunk_mask(length - tail);
     if (difference[0] | difference[1] | (length ^ name->key.length)) {
         return false;
     }

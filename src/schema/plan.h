@@ -86,6 +86,9 @@ typedef struct ff_number_rules {
     const ff_value *multiple_of;
     int64_t least; /* The four bounds as they bear on an FF_INTEGER */
     int64_t greatest;
+    int64_t
+        least_floor; /* A fraction meets the bounds if the integer just below it is among these. */
+    int64_t greatest_floor;
     size_t bound_bytes; /* The length of the four, for the budget */
 } ff_number_rules;
 

@@ -126,27 +126,39 @@ static ff_verdict check_string(ff_evaluator *evaluator, const void *operand,
                : verdict;
 }
 
+/* Any number, by its digits. */
+FF_NOINLINE static ff_verdict check_decimal(ff_evaluator *evaluator, const ff_number_rules *rules,
+                                            const ff_value *value) {
+    load_text(evaluator, value);
+    evaluator->steps -= (int64_t)((value->length + rules->bound_bytes) / 4);
+    if (ff_broken_bounds(rules, ff_value_text(value))) {
+        return FF_FAILS;
+    }
+    return rules->multiple_of
+               ? ff_check_multiple(evaluator, rules->multiple_of, ff_value_text(value))
+               : FF_PASSES;
+}
+
 static ff_verdict check_number(ff_evaluator *evaluator, const void *operand,
                                const ff_value *value) {
     const ff_number_rules *rules = operand;
+    const ff_value *divisor = rules->multiple_of;
     evaluator->steps--;
-    if (ff_kind_of(value) == FF_INTEGER) {
+    if (ff_kind_of(value) == FF_INTEGER && (!divisor || ff_kind_of(divisor) == FF_INTEGER)) {
         int64_t integer = load_integer(value);
-        if (integer < rules->least || integer > rules->greatest) {
-            return FF_FAILS;
-        }
-    } else {
+        bool passes = integer >= rules->least && integer <= rules->greatest &&
+                      (!divisor || integer % ff_small_integer(divisor) == 0);
+        return passes ? FF_PASSES : FF_FAILS;
+    }
+    if (ff_kind_of(value) == FF_FRACTION && !divisor) {
+        int64_t floor;
         load_text(evaluator, value);
-        evaluator->steps -= (int64_t)((value->length + rules->bound_bytes) / 4);
-        if (ff_broken_bounds(rules, ff_value_text(value))) {
-            return FF_FAILS;
+        if (ff_floor_of_fraction(value, &floor) && floor >= rules->least_floor &&
+            floor <= rules->greatest_floor) {
+            return FF_PASSES;
         }
     }
-    if (!rules->multiple_of) {
-        return FF_PASSES;
-    }
-    load_text(evaluator, value);
-    return ff_check_multiple(evaluator, rules->multiple_of, ff_value_text(value));
+    return check_decimal(evaluator, rules, value);
 }
 
 /* `patternProperties`, and `otherwise` if no pattern matches. A match that is undecided spoils the

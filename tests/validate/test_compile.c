@@ -110,7 +110,7 @@ static void registered_resources_are_found_by_uri_or_by_id(void **state) {
     assert_cases(*state, cases, FF_COUNT(cases), &options);
 }
 
-static void bounds_are_exact_for_integers_whatever_their_spelling(void **state) {
+static void bounds_are_exact_whatever_the_spelling(void **state) {
     static const verdict_case cases[] = {
         {"{\"minimum\":0.5}", "0", FORMFIT_INVALID, NULL},
         {"{\"minimum\":-0.5}", "0", FORMFIT_VALID, NULL},
@@ -122,6 +122,13 @@ static void bounds_are_exact_for_integers_whatever_their_spelling(void **state) 
         {"{\"minimum\":1e-999999999}", "0", FORMFIT_INVALID, NULL},
         {"{\"maximum\":1e999999999}", "999999999999999999", FORMFIT_VALID, NULL},
         {"{\"minimum\":1e18}", "999999999999999999", FORMFIT_INVALID, NULL},
+        {"{\"exclusiveMinimum\":0,\"maximum\":1}", "0.25", FORMFIT_VALID, NULL},
+        {"{\"minimum\":0,\"maximum\":1}", "1.25", FORMFIT_INVALID, NULL},
+        {"{\"minimum\":0,\"maximum\":1}", "-0.25", FORMFIT_INVALID, NULL},
+        {"{\"minimum\":0,\"maximum\":1}", "0.125e1", FORMFIT_INVALID, NULL},
+        {"{\"minimum\":0.3,\"maximum\":2}", "0.25", FORMFIT_INVALID, NULL},
+        {"{\"maximum\":1}", "0.12500000000000000000000000e1", FORMFIT_INVALID, NULL},
+        {"{\"minimum\":-12345678901234567}", "-12345678901234568", FORMFIT_INVALID, NULL},
         {"{\"maximum\":9007199254740992}", "9007199254740993", FORMFIT_INVALID, NULL},
     };
     assert_cases(*state, cases, FF_COUNT(cases), NULL);
@@ -165,7 +172,7 @@ int main(void) {
         cmocka_unit_test(references_are_followed_as_generators_write_them),
         cmocka_unit_test(a_reference_that_leads_nowhere_says_what_to_do),
         cmocka_unit_test(registered_resources_are_found_by_uri_or_by_id),
-        cmocka_unit_test(bounds_are_exact_for_integers_whatever_their_spelling),
+        cmocka_unit_test(bounds_are_exact_whatever_the_spelling),
         cmocka_unit_test(a_schema_past_a_limit_is_undecided_and_names_it),
         cmocka_unit_test(a_parsed_document_outlives_its_text_and_keeps_its_offsets),
     };

@@ -112,6 +112,10 @@ void ff_compile_number(ff_compiler *c, ff_subschema *s) {
     int64_t below = integer_bound(rules->exclusive_maximum, -1, true);
     rules->least = FF_MAX(least, above);
     rules->greatest = FF_MIN(greatest, below);
+    above = integer_bound(rules->exclusive_minimum, 1, false);
+    below = integer_bound(rules->exclusive_maximum, -1, false);
+    rules->least_floor = FF_MAX(least, above);
+    rules->greatest_floor = FF_MIN(greatest, below) - 1;
     rules->bound_bytes = bytes_of(rules->minimum) + bytes_of(rules->exclusive_minimum) +
                          bytes_of(rules->maximum) + bytes_of(rules->exclusive_maximum);
     const ff_value *divisor =

@@ -1,0 +1,55 @@
+/* Padded text, which can be read a word at a time with no care for where it ends. */
+#ifndef FF_BASE_PADDED_H
+#define FF_BASE_PADDED_H
+
+#include "base/text.h"
+
+/* Bytes that can be read past the start of a padded text, however short it is. */
+#define FF_PADDING 16
+
+FF_INLINE uint64_t ff_load64(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+FF_INLINE uint64_t ff_little_endian(uint64_t word) {
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return __builtin_bswap64(word);
+#else
+    return word;
+#endif
+}
+
+/* Sixteen bytes of ones and sixteen of zeros: a window on it masks a text's first bytes. */
+FF_HIDDEN extern const unsigned char ff_prefix_window[2 * FF_PADDING];
+
+/* Where the last chunk of a text starts. */
+FF_INLINE size_t ff_tail_offset(size_t length) {
+    return length - FF_MIN(length, FF_PADDING);
+}
+
+typedef uint64_t ff_chunk __attribute__((vector_size(FF_PADDING)));
+
+FF_INLINE ff_chunk ff_load_chunk(const void *bytes) {
+    ff_chunk chunk;
+    memcpy(&chunk, bytes, sizeof chunk);
+    return chunk;
+}
+
+/* Ones in the first `length` bytes. */
+FF_INLINE ff_chunk ff_chunk_mask(size_t length) {
+    return ff_load_chunk(ff_prefix_window + FF_PADDING - length);
+}
+
+/* Compares two padded texts of one length. */
+FF_INLINE bool ff_equal_padded(const char *a, const char *b, size_t length) {
+    if (length > FF_PADDING) {
+        return memcmp(a, b, length) == 0;
+    }
+    const unsigned char *mask = ff_prefix_window + FF_PADDING - length;
+    return (((ff_load64(a) ^ ff_load64(b)) & ff_load64(mask)) |
+            ((ff_load64(a + 8) ^ ff_load64(b + 8)) & ff_load64(mask + 8))) == 0;
+}
+
+#endif
