@@ -39,7 +39,6 @@ endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/http/[^/]*$")
-list(FILTER core_sources EXCLUDE REGEX "/src/ask/") # Until adaptation links
 list(FILTER core_sources EXCLUDE REGEX "/src/mcp/[^/]*$") # Until adaptation links
 add_library(formfit_objects OBJECT ${core_sources})
 target_include_directories(formfit_objects PUBLIC include src)
@@ -61,6 +60,7 @@ include(GNUInstallDirs)
 include(cmake/libraries.cmake)
 
 if(FORMFIT_CLI)
+  add_subdirectory(src/http)
   add_subdirectory(cli)
 endif()
 

@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test test-spark wheel bench install clean
+.PHONY: all demo test test-spark wheel bench eval install clean
 
 all:
 	@$(CONFIGURE) || { scripts/packages build; exit 1; }
@@ -43,6 +43,12 @@ bench:
 	python3 -m bench --build $(BUILD) $(if $(ONLY),--only "$(ONLY)") $(if $(SETS),--sets "$(SETS)") \
 	  $(if $(DATA),--data "$(DATA)") $(if $(SHARED),--shared "$(SHARED)") \
 	  $(if $(ROUNDS),--rounds "$(ROUNDS)") $(if $(REPORT),--report "$(REPORT)")
+
+eval: all
+	python3 -m venv $(BUILD)/eval/venv
+	$(BUILD)/eval/venv/bin/pip install --quiet --disable-pip-version-check -r eval/requirements.txt
+	$(BUILD)/eval/venv/bin/python -m eval --program $(BUILD)/formfit --work $(BUILD)/eval \
+	  $(if $(SHARED),--shared "$(SHARED)") $(EVAL_FLAGS)
 
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)

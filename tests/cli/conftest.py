@@ -6,6 +6,7 @@ import subprocess
 from dataclasses import dataclass
 
 import pytest
+from asking import ask, server  # noqa: F401
 
 
 @dataclass

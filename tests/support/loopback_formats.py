@@ -30,7 +30,9 @@ class Chat:
 
     def error(self, fault):
         kind = "server_error" if fault.status >= 500 else "invalid_request_error"
-        return {"error": {"message": fault.message, "type": kind, "param": None, "code": fault.code}}
+        return {
+            "error": {"message": fault.message, "type": kind, "param": None, "code": fault.code}
+        }
 
     def stream_error(self):
         return {"error": {"message": "Overloaded", "type": "server_error", "code": None}}
