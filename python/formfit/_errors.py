@@ -79,4 +79,9 @@ _KINDS: dict[str, type[Error]] = {
 
 
 def error_for(status: str, feedback: str, errors: "list[Problem]", more_errors: bool) -> Error:
+    # The other statuses quote the caller's values, which must stay as they are.
+    if status in ("bad_schema", "unreadable", "undecided", "truncated") and "--" in feedback:
+        from ._wording import for_python
+
+        feedback, errors = for_python(feedback, errors)
     return _KINDS.get(status, ValidationError)(feedback, status, errors, more_errors)

@@ -99,7 +99,7 @@ def test_nesting_past_the_limit_is_undecided():
     schema = Schema({"items": {"$ref": "#"}})
     assert schema.is_valid(nested(512))
     for depth in (513, 5000):
-        with pytest.raises(formfit.Undecided, match="512"):
+        with pytest.raises(formfit.Undecided, match=r'512.*limits={"depth"'):
             schema.is_valid(nested(depth))
     assert Schema({"items": {"$ref": "#"}}, limits={"depth": 1000}).is_valid(nested(1000))
 
