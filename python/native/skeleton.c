@@ -43,7 +43,7 @@ FF_INLINE ff_text padded_text(ffpy_skeleton *skeleton, PyObject *string) {
 /* Gives the new place of the entry at `index`, or NULL. */
 FF_COLD static ff_value *grow(ffpy_skeleton *skeleton, size_t index) {
     bool has_room =
-        skeleton->count <= MOST_ENTRIES &&
+        skeleton->count <= skeleton->most &&
         FF_RESERVE(skeleton->texts.allocator, skeleton->root, skeleton->capacity, skeleton->count);
     return has_room ? skeleton->root + index : NULL;
 }
@@ -141,6 +141,7 @@ bool ffpy_skeleton_make(ffpy_skeleton *skeleton, PyObject *object, const formfit
         skeleton->has_texts = false;
     }
     skeleton->count = 0;
+    skeleton->most = FF_MIN(MOST_ENTRIES, limits->document_bytes);
     skeleton->failed = false;
     ff_value *root = make_room(skeleton, 0, 1);
     if (FF_LIKELY(root && add_value(skeleton, root, object, limits->depth))) {

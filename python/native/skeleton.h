@@ -16,6 +16,7 @@ typedef struct ffpy_skeleton {
     ff_value *root;
     size_t capacity;
     size_t count;   /* With the children of the containers under way */
+    size_t most;    /* The most entries that it may grow to */
     ff_arena texts; /* Numbers' spellings, and strings that needed padding */
     bool has_texts;
     bool failed; /* An entry could not be read, so any verdict is void. */
