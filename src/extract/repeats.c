@@ -14,25 +14,11 @@ typedef struct merger {
 
 static void write_merged(merger *own, const ff_value *value);
 
-/* Objects that repeat keys themselves are compared as they are spelt, so that neither hides one. */
-static bool is_spelt_alike(const ff_value *a, const ff_value *b) {
-    if (ff_after(a) - a != ff_after(b) - b) {
-        return false;
-    }
-    for (const ff_value *end = ff_after(a); a < end; a++, b++) {
-        if (a->tag != b->tag ||
-            (!ff_is(a, FF_CONTAINERS) && !ff_text_equal(ff_value_text(a), ff_value_text(b)))) {
-            return false;
-        }
-    }
-    return true;
-}
 
+/* Either may repeat keys itself, and a comparison one way could then pass over one. */
 static bool is_same(merger *own, const ff_value *a, const ff_value *b) {
-    if (ff_is(a, FF_CONTAINERS)) {
-        return is_spelt_alike(a, b);
-    }
     ff_sameness sameness = ff_compare(a, b, own->arena.allocator);
+    sameness = sameness == FF_SAME ? ff_compare(b, a, own->arena.allocator) : sameness;
     own->failed |= sameness == FF_SAMENESS_NO_MEMORY;
     return sameness == FF_SAME;
 }

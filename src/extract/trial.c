@@ -159,8 +159,14 @@ static bool is_incidental(const ff_job *job, const ff_trial *trial, const ff_men
     if (candidate->is_bare) {
         return !is_one_word || !(job->wanted & FF_STRINGS) || candidate->standing == FF_MENTIONED;
     }
-    if (candidate->standing == FF_FENCED || !ff_is(job->scratch->document.root, FF_CONTAINERS)) {
-        return false;
+    const ff_value *value = job->scratch->document.root;
+    if (candidate->standing == FF_FENCED || !ff_is(value, FF_CONTAINERS)) {
+        return candidate->is_code && !trial->is_recognized;
+    }
+    if (trial->fits == 0 && ff_is(value, FF_ARRAYS) && !trial->is_slight) {
+        ff_fitter *fitter = &job->scratch->fitter;
+        const ff_goal *items = ff_item_goal(&fitter->goals, ff_root_goal(fitter), 0);
+        return !trial->is_recognized || !(items->accepts & (FF_NUMBERS | FF_ARRAYS));
     }
     return trial->is_slight ||
            (!trial->is_recognized &&
@@ -249,6 +255,11 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
         return status;
     }
     if (trial->candidate.is_bare && !admits_bare_text(job, trial, &is_one_word)) {
+        return FORMFIT_NO_JSON;
+    }
+    /* A schema that only describes objects lets any list pass, even a citation. */
+    if (!mender->state.is_evident && trial->candidate.standing != FF_FENCED &&
+        ff_is(scratch->document.root, FF_CONTAINERS & ~job->wanted)) {
         return FORMFIT_NO_JSON;
     }
     describe(job, trial, &mender->state);

@@ -51,9 +51,55 @@ static void outside_replies_give_their_value_or_status(void **state) {
     assert_int_equal(own.missed, 0);
 }
 
+/* The format is described in replies/README.md. */
+static void check_file(void **state, const char *name) {
+    tally own = {.context = *state, .seed = 2};
+    ff_buffer text = {.allocator = &ff_system_allocator};
+    const size_t folder = sizeof __FILE__ - sizeof "test_replies.c";
+    ff_put_format(&text, "%.*sreplies/%s.txt", (int)folder, __FILE__, name);
+    ff_buffer file = read_file(ff_buffer_text(&text).data);
+    formfit_schema *schema = NULL;
+    const char *start = NULL;
+    for (ff_text rest = ff_buffer_text(&file), line; next_line(&rest, &line);) {
+        if (!start && ff_text_starts(line, "schema: ")) {
+            text.length = 0;
+            ff_put_text(&text, ff_text_from(line, strlen("schema: ")));
+            formfit_schema_free(schema);
+            schema = compile(own.context, ff_buffer_text(&text).data, NULL);
+        } else if (start && ff_text_starts(line, "=> ")) {
+            check_reply(&own, schema, (ff_text){start, (size_t)(line.data - start) - 1},
+                        ff_text_from(line, strlen("=> ")));
+            start = NULL;
+        } else if (!start) {
+            start = line.data;
+        }
+    }
+    formfit_schema_free(schema);
+    ff_buffer_free(&text);
+    ff_buffer_free(&file);
+    print_message("%zu of %zu right\n", own.count - own.missed, own.count);
+    assert_true(own.count > 0);
+    assert_int_equal(own.missed, 0);
+}
+
+static void the_answer_is_found_among_other_text(void **state) {
+    check_file(state, "finding");
+}
+
+static void syntax_is_mended_where_it_has_one_reading(void **state) {
+    check_file(state, "syntax");
+}
+
+static void values_are_fitted_without_loss(void **state) {
+    check_file(state, "fits");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(outside_replies_give_their_value_or_status),
+        cmocka_unit_test(the_answer_is_found_among_other_text),
+        cmocka_unit_test(syntax_is_mended_where_it_has_one_reading),
+        cmocka_unit_test(values_are_fitted_without_loss),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -40,7 +40,8 @@ void ff_place_candidate(ff_finder *finder, const ff_source *source) {
         .framing_offset = fence->length ? fence->offset : state->answer_tag,
         .standing = is_fenced || is_tagged ? FF_FENCED : FF_IN_PROSE,
         .opener = source->data[state->at],
-        .is_inline = !is_fenced && !is_introduced(state, source),
+        .is_code = fence->length && fence->is_code,
+.is_inline = !is_fenced && !is_introduced(state, source),
     };
 }
 
@@ -165,7 +166,7 @@ static bool is_entry(const ff_finder *finder, ff_source *source) {
     const ff_find_state *state = &finder->state;
     int before = character_before(state, source, 1);
     bool has_key = before == ':' && ff_is_among(character_before(state, source, 2), "\"'");
-    if (!has_key && !(state->open_brackets > 0 && before == ',')) {
+    if (!has_key && !(state->open_brackets > 0 && ff_is_among(before, ",["))) {
         return false;
     }
     size_t end = finder->mender.state.at;

@@ -132,7 +132,7 @@ static ff_finding take_fence(ff_finder *finder, ff_source *source, int mark) {
     } else if (opens || starts_line) {
         body = opens ? body : state->at + length;
         state->fence =
-            (ff_fence){.offset = state->at, .length = length, .body = body, .is_json = is_json};
+            (ff_fence){.offset = state->at, .length = length, .body = body, .is_json = is_json, .is_code = !is_json && language.length > 0};
         start_afresh(state, body);
     } else {
         ff_pass_over(state, body);
@@ -261,8 +261,12 @@ static ff_finding read_prose(ff_finder *finder, ff_source *source) {
         state->at += space;
         return finding;
     }
-    if (!state->aftermath.first) {
-        state->aftermath.first = (char)c;
+    if (state->aftermath.closer && !state->aftermath.first) {
+        bool is_member = state->aftermath.closer == '}' && ff_after_key(source, state->at);
+        if (source->starved) {
+            return finding;
+        }
+        state->aftermath.first = (char)(is_member ? ',' : c);
     }
     if ((could_start_tag(c) && take_tag(finder, source, &finding)) ||
         ((c == '/' || c == '#') && take_comment(state, source))) {

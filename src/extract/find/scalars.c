@@ -1,19 +1,19 @@
 /* Answers that are neither objects nor lists. Nothing marks where they start, so they count only
  * when they fill a line, or end one that announces them. */
 #include "extract/find/steps.h"
+#include "extract/mend/tags.h"
 #include "extract/mend/words.h"
 
 enum {
     LONGEST_ANNOUNCEMENT = 24
 };
 
-/* The line ends early at a fence or a closing tag. */
+/* The line ends early at a fence or a tag. */
 static size_t statement_end(ff_source *source, size_t at) {
     for (;; at++) {
         int c = ff_peek(source, at);
         if (c == FF_END || c == '\n' || (c == '`' && ff_looking_at(source, at, "```")) ||
-            (c == '<' && (ff_looking_at(source, at, "</") || ff_looking_at(source, at, "<|") ||
-                          ff_looking_at(source, at, "<think")))) {
+            (c == '<' && ff_tag_at(source, at).length)) {
             return at;
         }
     }
@@ -82,6 +82,11 @@ static bool hold(ff_finder *finder, const ff_source *source, ff_text text) {
     return true;
 }
 
+static bool ends_section(const ff_find_state *state, ff_source *source, size_t at) {
+    return ff_peek(source, at) == FF_END || ff_looking_at(source, at, "</") ||
+           ff_looking_at(source, at, "<|") || (state->fence.length && ff_peek(source, at) == '`');
+}
+
 ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
     ff_find_state *state = &finder->state;
     bool is_first = ff_is_first_after(state, state->section) ||
@@ -89,7 +94,7 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
                     (state->answer_start && ff_is_first_after(state, state->answer_start));
     bool is_string = is_first && ff_peek(source, state->at) == '"';
     size_t end = is_string ? state->at : statement_end(source, state->at);
-    int next = is_string ? FF_END : ff_peek(source, ff_skip_space(source, end));
+    bool is_last = is_first && !is_string && ends_section(state, source, ff_skip_space(source, end));
     if (source->starved) {
         return FF_FOUND_NOTHING;
     }
@@ -110,11 +115,14 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
     candidate->start = (size_t)(text.data - source->data);
     candidate->opener = '"';
     candidate->is_bare = finder->mender.state.has_bare_words;
-    bool is_alone = is_first && (next == FF_END || next == '`' || next == '<');
-    if (!is_alone && !(state->fence.is_json && state->fence.length && !candidate->is_bare)) {
+    if (!is_last && !(state->fence.is_json && state->fence.length && !candidate->is_bare)) {
         candidate->standing = FF_MENTIONED;
     }
-    ff_offer(finder, candidate->start + text.length, FORMFIT_VALID, NULL, 0);
+    /* Nothing but the end of its fence or tag shows that a number or a word is whole. */
+    bool is_cut_off = candidate->standing == FF_FENCED && candidate->start + text.length == source->length &&
+                      (candidate->is_bare || ff_is_digit(text.data[text.length - 1]));
+    ff_offer(finder, candidate->start + text.length, is_cut_off ? FORMFIT_TRUNCATED : FORMFIT_VALID,
+             "before its value is closed", end);
     ff_pass_over(state, end);
     return FF_FOUND_CANDIDATE;
 }

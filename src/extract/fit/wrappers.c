@@ -94,7 +94,7 @@ static bool is_call_detail(const ff_value *key) {
 static wrapper as_envelope(ff_fitter *fitter, const ff_goal *goal, const ff_value *object) {
     const ff_value *name = NULL;
     const ff_value *arguments = NULL;
-    bool declares_others = false;
+    
     FF_EACH_MEMBER(key, object) {
         ff_text text = ff_value_text(key);
         bool is_call = ff_text_is(text, "function") && ff_get(key + 1, "name");
@@ -105,8 +105,7 @@ static wrapper as_envelope(ff_fitter *fitter, const ff_goal *goal, const ff_valu
         } else if (!is_call_detail(key)) {
             return (wrapper){0};
         }
-        declares_others |= key != arguments && ff_find_property(&fitter->goals, goal, text) &&
-                           !ff_member(ff_get(object, "arguments"), text);
+        
     }
     if (!arguments || ff_find_property(&fitter->goals, goal, ff_value_text(arguments))) {
         return (wrapper){0};
@@ -115,8 +114,8 @@ static wrapper as_envelope(ff_fitter *fitter, const ff_goal *goal, const ff_valu
         return (wrapper){"wrapper", name ? NULL : arguments + 1, arguments};
     }
     /* A name that the schema has a place for may be data, unless the contents have their own. */
-    bool is_data = declares_others && name && !ff_member(arguments + 1, ff_value_text(name)) &&
-                   !ff_string_is(arguments, "arguments");
+    bool is_data = name && ff_find_property(&fitter->goals, goal, ff_value_text(name)) && !ff_member(arguments + 1, ff_value_text(name)) &&
+                   !ff_string_is(arguments, "arguments") && !ff_get(object, "type");
     return (wrapper){"tool_call", name && !is_data ? arguments + 1 : NULL, name ? name + 1 : NULL};
 }
 
@@ -150,7 +149,7 @@ static wrapper as_sole_key(const ff_goal *goal, const ff_value *key, ff_place pl
                         (place.key && ff_text_equal_folded(name, ff_value_text(place.key)));
     bool is_wrapper = says_nothing || (!ff_is_listed(name, refusal_keys) &&
                                        (place.is_root || !(goal->named & ~FF_CONTAINERS)));
-    return (wrapper){"wrapper", is_wrapper ? key + 1 : NULL, key};
+    return (wrapper){"wrapper", is_wrapper && !echoes_keyword(goal, key) ? key + 1 : NULL, key};
 }
 
 static wrapper as_wrapper(ff_fitter *fitter, const ff_goal *goal, const ff_value *container,

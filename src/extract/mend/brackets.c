@@ -67,23 +67,34 @@ static ff_mend_end drop_closer(ff_mender *mender) {
     return FF_MEND_GOING;
 }
 
+/* Whether the brackets from `at` close what is open at `depth` in good order, and leave open what
+ * the text after them goes on with. */
+static bool closes_well(const ff_mender *mender, ff_source *source, size_t at, size_t depth) {
+    for (at = ff_skip_space(source, at); ff_is_closer(ff_peek(source, at));
+         at = ff_skip_space(source, at + 1)) {
+        if (depth == 0 || mender->frames[--depth].closer != source->data[at]) {
+            return false;
+        }
+    }
+    if (ff_peek(source, at) != ',') {
+        return depth == 0;
+    }
+    bool key_follows = ff_after_key(source, ff_skip_space(source, at + 1)) != 0;
+    return depth > 0 && key_follows == (mender->frames[depth - 1].closer == '}');
+}
+
+/* The bracket is one too many, or one before it is missing, or it is of the wrong kind. */
 static ff_mend_end take_wrong_closer(ff_mender *mender, ff_source *source, int closer) {
     ff_mend_state *state = &mender->state;
     const ff_mend_frame *frame = ff_top_frame(mender);
-    bool closes_parent = state->depth > 1 && frame[-1].closer == closer;
-    size_t next = ff_skip_space(source, state->at + 1);
-    int following = ff_peek(source, next);
-    bool is_stray = following == frame->closer;
-    if (is_stray && closes_parent) {
-        /* In `[1}]` at the very end the two are swapped. */
-        int beyond = ff_peek(source, ff_skip_space(source, next + 1));
-        is_stray = beyond == ',' || ff_is_closer(beyond);
-        is_stray &= state->depth == 2 || frame[-2].closer != following || beyond == closer;
-    } else if (following == ',') {
-        bool key_follows = ff_after_key(source, ff_skip_space(source, next + 1)) != 0;
-        is_stray = key_follows == (frame->closer == '}');
-    } else if (!closes_parent && ff_is_closer(following)) {
-        is_stray = following == frame->closer || state->depth == 1;
+    size_t depth = state->depth;
+    bool closes_parent = depth > 1 && frame[-1].closer == closer;
+    bool is_stray = closes_well(mender, source, state->at + 1, depth);
+    bool follows_gap = closes_parent && closes_well(mender, source, state->at, depth - 1);
+    bool is_mistyped = closes_well(mender, source, state->at + 1, depth - 1);
+    if (!is_stray && !follows_gap && !is_mistyped) {
+        is_stray = !closes_parent && ff_peek(source, state->at + 1) == closer;
+        follows_gap = closes_parent;
     }
     if (source->starved) {
         return FF_MEND_GOING;
@@ -94,8 +105,9 @@ static ff_mend_end take_wrong_closer(ff_mender *mender, ff_source *source, int c
     if (is_stray) {
         return drop_closer(mender);
     }
-    if (closes_parent) {
-        state->closed_early = state->depth > 2 ? state->at : 0;
+    /* If the guess closed too much, a bracket will be left over. */
+    state->closed_early = depth > 1U + follows_gap ? state->at : 0;
+    if (follows_gap) {
         ff_supply_closer(mender);
         return FF_MEND_GOING;
     }

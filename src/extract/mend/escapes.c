@@ -4,7 +4,8 @@
 #include "json/escape.h"
 
 enum {
-    LONGEST_COMMAND = 24
+    LONGEST_COMMAND = 24,
+ LONGEST_HOST = 64
 };
 
 /* The commands that start with the letter of a JSON escape. */
@@ -47,13 +48,23 @@ static bool is_drive_at(ff_text text, size_t at) {
            byte_at(text, at + 2) == '\\' && (at == 0 || !ff_is_alphanumeric(text.data[at - 1]));
 }
 
+/* As in \\server\share. */
+static bool starts_as_share(ff_text text) {
+    size_t at = 2;
+    while (at < LONGEST_HOST && (ff_is_alphanumeric(byte_at(text, at)) || ff_is_among(byte_at(text, at), ".-_"))) {
+        at++;
+    }
+    return ff_text_starts(text, "\\\\") && at > 3 && byte_at(text, at) == '\\' &&
+           ff_is_alphanumeric(byte_at(text, at + 1));
+}
+
 bool ff_starts_as_path(ff_text text) {
     return (is_drive_at(text, 0) && byte_at(text, 3) != '\\') || ff_text_starts(text, ".\\") ||
            ff_text_starts(text, "..\\") || ff_text_starts(text, "~\\") ||
            ff_text_starts(text, "HKEY_") || ff_text_starts(text, "HKLM\\") ||
            ff_text_starts(text, "HKCU\\") ||
            (byte_at(text, 0) == '%' && ff_is_letter(byte_at(text, 1))) ||
-           (ff_text_starts(text, "\\\\") && ff_is_alphanumeric(byte_at(text, 2)));
+           starts_as_share(text);
 }
 
 /* The length of Python's \xNN or \UNNNNNNNN at the start of `text`, or 0. */

@@ -34,10 +34,12 @@ void ff_quoted_begin(ff_quoted *string, ff_source *source, size_t at, ff_string_
                           .counted = start};
 }
 
-static size_t count_of(ff_text text, char c) {
+/* Apostrophes within words do not count. */
+static size_t count_quotes(ff_text text, char mark) {
     size_t count = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        count += text.data[i] == c;
+    for (size_t i = 1; i < text.length; i++) {
+        count += text.data[i] == mark && !(mark == '\'' && i + 1 < text.length &&
+                                           ff_is_letter(text.data[i - 1]) && ff_is_letter(text.data[i + 1]));
     }
     return count;
 }
@@ -50,7 +52,7 @@ static size_t skip_blank(const ff_quoted *string, ff_source *source, size_t at, 
         size_t end = at + ff_odd_space_length(source, at);
         if (end == at) {
             end = ff_comment_end(source, at, MOST_COMMENT_QUOTES);
-            size_t inside = count_of(ff_slice(source, at, end), string->opening.family);
+            size_t inside = count_quotes(ff_slice(source, at, end), string->opening.family);
             if (end == at || (wary && inside % 2 == 1)) {
                 break;
             }
@@ -81,6 +83,8 @@ static bool carries_on(const ff_quoted *string, ff_source *source, size_t at) {
     for (size_t comma; (comma = ff_comma_length(source, next)) > 0; has_comma = true) {
         next = skip_blank(string, source, next + comma, false);
     }
+    size_t beyond = ff_skip_escaped_space(source, next);
+    next = has_comma || ff_is_closer(ff_peek(source, beyond)) ? beyond : next;
     int c = ff_peek(source, next);
     if (c == FF_END || ff_is_closer(c) || (c == ')' && string->place == FF_AS_TUPLE_ITEM) ||
         (next > at && ff_looking_at(source, next, "```"))) {
@@ -168,16 +172,18 @@ static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote q
         return could_open ? role_at_opening(string, source, after) : ENDS_STRING;
     }
     size_t beyond = ff_skip_space(source, after);
-    if (beyond > after && ff_peek(source, beyond) == '+' &&
-        ff_quote_at(source, ff_skip_space(source, beyond + 1)).family &&
-        !ff_is_among(before, "(=")) {
+    if (ff_peek(source, beyond) == '+' && !ff_is_among(before, "(=") &&
+        (beyond > after || ff_is_letter(ff_peek(source, after + 1)) || ff_peek(source, after + 1) == ' ')) {
         return READS_TWO_WAYS; /* Strings that are being joined */
     }
     if (follows_separator(string, source) && meets_member(string, source, string->at)) {
         return READS_TWO_WAYS;
     }
     bool is_glued = !ff_is_space(next) && !ff_is_among(next, ",:;+\"'");
-    if (ff_is_digit(before) || (is_single && ends_word)) {
+    if (ff_is_digit(before) || (is_single && ends_word) || (string->escaped_quotation && !could_open)) {
+        if (next == ',' && string->place != FF_AS_MEMBER) {
+            return ENDS_STRING;
+        }
         return ff_quote_at(source, beyond).family == quote.family && beyond > after ? ENDS_STRING
                                                                                     : STANDS_ALONE;
     }
@@ -237,7 +243,8 @@ static ff_string_end take_quote(ff_quoted *string, ff_source *source, ff_quote q
     if (role != STANDS_ALONE) {
         string->in_quotation = role == OPENS_QUOTATION;
     }
-    if (!string->inner_quote) {
+    string->escaped_quotation &= role != STANDS_ALONE;
+ if (!string->inner_quote) {
         string->inner_quote = at;
     }
     string->has_double_quotes |= quote.family == '"';
@@ -262,7 +269,8 @@ static ff_string_end take_escape(ff_quoted *string, ff_source *source) {
     }
     string->has_escapes = true;
     string->has_double_quotes |= c == '"';
-    if (ends_path) {
+ string->escaped_quotation ^= c == '"' && string->opening.family == '"';
+ if (ends_path) {
         string->at = at + 1;
         return close_at(string, at + 2);
     }

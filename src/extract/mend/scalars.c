@@ -83,7 +83,11 @@ static ff_mend_end run_out(ff_mender *mender, const ff_source *source) {
     while (end > string->start && ff_is_among(source->data[end - 1], " \t\r\n`")) {
         end--;
     }
-    if (string->inner_quote && ff_is_closer(source->data[end - 1])) {
+    ptrdiff_t open = 0;
+    for (size_t at = string->start; string->inner_quote && at < end; at++) {
+        open += ff_is_among(source->data[at], "{[") - ff_is_closer(source->data[at]);
+    }
+    if (open < 0 && ff_is_closer(source->data[end - 1])) {
         return ff_mend_fault(mender, FF_MEND_BROKEN, string->inner_quote,
                              "a quote inside a string must be written as \\\"");
     }
@@ -174,8 +178,8 @@ ff_mend_end ff_take_word(ff_mender *mender, ff_source *source) {
         return FF_MEND_GOING;
     }
     if (is_last && state->depth > 0) {
-        state->has_bare_words |= word.kind == FF_WORD_TEXT;
-        return ff_mend_fault(mender, FF_MEND_CUT_OFF, source->length, NULL);
+        state->has_bare_words |= !ff_could_start_json(ff_slice(source, state->at, word.end));
+ return ff_mend_fault(mender, FF_MEND_CUT_OFF, source->length, NULL);
     }
     if (word.kind == FF_WORD_BROKEN) {
         return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a JSON value");

@@ -57,6 +57,14 @@ size_t ff_skip_indent(ff_source *source, size_t at) {
     return at;
 }
 
+size_t ff_skip_escaped_space(ff_source *source, size_t at) {
+    while (ff_peek(source, at) == '\\' && ff_is_among(ff_peek(source, at + 1), "nrt") &&
+           !ff_is_letter(ff_peek(source, at + 2))) {
+        at = ff_skip_space(source, at + 2);
+    }
+    return at;
+}
+
 /* The character of three bytes at `at`, or 0. */
 static uint32_t wide_character_at(ff_source *source, size_t at) {
     int first = ff_peek(source, at);

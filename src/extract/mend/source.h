@@ -68,6 +68,9 @@ FF_INLINE size_t ff_skip_space(ff_source *source, size_t at) {
 /* Passes over white space short of a newline. */
 size_t ff_skip_indent(ff_source *source, size_t at);
 
+/* Passes over white space that is written as \n, \r or \t, and any after it. */
+size_t ff_skip_escaped_space(ff_source *source, size_t at);
+
 /* Each gives the length of what stands at `at`, or 0. */
 size_t ff_odd_space_length(ff_source *source, size_t at); /* No-break, zero-width and the like */
 size_t ff_comma_length(ff_source *source, size_t at);     /* Also a semicolon, or full-width */

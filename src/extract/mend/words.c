@@ -130,6 +130,9 @@ static size_t run_end(ff_source *source, size_t start) {
             !ff_is_among(ff_peek(source, at + 1), "/\\")) {
             return at;
         }
+        if (c == '\\' && at > start && ff_skip_escaped_space(source, at) > at) {
+            return at;
+        }
         if (c == '/' && ff_is_among(ff_peek(source, at + 1), "/*") &&
             !memchr(source->data + start, '/', at - start) &&
             is_scalar(kind_of(ff_slice(source, start, at)))) {
@@ -147,7 +150,7 @@ ff_word ff_word_at(ff_source *source, size_t start, bool in_object) {
         bool is_whole = is_first && is_scalar(kind);
         if (ff_comma_length(source, next) || ff_is_closer(c) || c == FF_END || c == '\n' ||
             c == ')' || c == '`' || ff_odd_space_length(source, next) ||
-            (is_whole && ff_comment_end(source, next, 0) > next) ||
+            (is_whole && (c == '\\' || ff_comment_end(source, next, 0) > next)) ||
             (is_whole && (next > end || c == '"') && starts_entry(source, next, in_object))) {
             return (ff_word){is_first ? kind : kind_of(ff_slice(source, start, end)), end};
         }
@@ -177,6 +180,16 @@ void ff_write_word(ff_buffer *out, ff_text word, ff_word_kind kind) {
     } else {
         ff_write_mended_string(out, word, '"', FF_BACKSLASHES_LITERAL);
     }
+}
+
+bool ff_could_start_json(ff_text word) {
+    static const char *const literals[] = {"true", "false", "null"};
+    for (size_t i = 0; i < FF_COUNT(literals); i++) {
+        if (word.length <= strlen(literals[i]) && memcmp(word.data, literals[i], word.length) == 0) {
+            return true;
+        }
+    }
+    return (word.data[0] == '-' || ff_is_digit(word.data[0])) && !memchr(word.data, ' ', word.length);
 }
 
 bool ff_marks_omission(ff_text comment) {

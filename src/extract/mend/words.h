@@ -28,6 +28,9 @@ void ff_write_word(ff_buffer *out, ff_text word, ff_word_kind kind);
  * or mending a point with no digit on one side. */
 bool ff_write_respelt_number(ff_buffer *out, ff_text text);
 
+/* Whether more characters could make a JSON number or literal of it. */
+bool ff_could_start_json(ff_text word);
+
 /* Whether a comment says that something was left out in its place. */
 bool ff_marks_omission(ff_text comment);
 
