@@ -1,0 +1,103 @@
+"""--for: adapted schemas on the way out, and restored arguments on the way in."""
+
+import json
+
+import pytest
+from mcp_wire import STOCK, call, refusal, tool
+
+LABEL = tool(
+    "label",
+    {
+        "labels": {"type": "object", "additionalProperties": {"type": "integer"}},
+        "limit": {"type": "integer", "maximum": 9},
+        "owner": {"type": ["string", "null"]},
+    },
+    required=["labels"],
+)
+TARGETS = [
+    "openai",
+    "openai-basic",
+    "anthropic",
+    "google",
+    "google-json",
+    "alibaba",
+    "llamacpp",
+    "portable",
+]
+
+
+@pytest.fixture
+def encode(formfit, write):
+    def run(definition, target, value):
+        schema = write("schema.json", definition["inputSchema"])
+        return formfit("encode", schema, "--for", target, stdin=json.dumps(value)).record
+
+    return run
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("options", [(), ("--no-repair",)])
+def test_arguments_in_the_listed_shape_reach_the_server_in_its_own(start, encode, target, options):
+    guard = start("--for", target, *options)
+    guard.lists(LABEL)
+    for value in ({"labels": {"a": 1}}, {"labels": {}, "limit": 2, "owner": None}):
+        assert guard.forwards(call(1, encode(LABEL, target, value), "label")) == value
+    assert guard.log == ""
+
+
+def test_only_the_input_schema_is_changed(start):
+    guard = start("--for", "openai")
+    (listed,) = guard.lists({**STOCK, "description": "Counts."})
+    assert listed["inputSchema"]["required"] == ["bin", "filter"]
+    assert listed == {**STOCK, "description": "Counts.", "inputSchema": listed["inputSchema"]}
+
+
+def test_the_whole_original_schema_is_enforced(start, encode):
+    guard = start("--for", "anthropic")
+    guard.lists(LABEL)
+    arguments = encode(LABEL, "anthropic", {"labels": {}}) | {"limit": 10}
+    assert "/limit: input argument must be at most 9" in refusal(
+        guard.stops(call(1, arguments, "label"))
+    )
+
+
+@pytest.mark.parametrize("labels", [{"a": 1}, {}])
+def test_a_call_in_the_servers_own_shape_passes_as_it_is(start, labels):
+    guard = start("--for", "openai")
+    guard.lists(LABEL)
+    guard.passes(call(1, {"labels": labels}, "label"))
+
+
+@pytest.mark.parametrize("target", ["google", "google-json", "anthropic", "llamacpp"])
+def test_a_null_that_adapting_did_not_introduce_is_not_dropped(start, target):
+    guard = start("--for", target)
+    guard.lists(STOCK)
+    assert "/filter" in refusal(guard.stops(call(1, {"bin": 3, "filter": None})))
+
+
+@pytest.mark.parametrize("options", [(), ("--no-repair",)])
+def test_a_required_null_is_not_invented(start, options):
+    guard = start("--for", "openai", *options)
+    properties = {"filter": {"type": ["string", "null"]}, "limit": {"type": "integer"}}
+    guard.lists(tool("delete", properties, required=["filter"]))
+    assert "filter" in refusal(guard.stops(call(1, {"limit": 1}, "delete")))
+
+
+def test_an_unusable_schema_is_listed_as_it_is(start):
+    broken = tool("broken", {"a": {"$ref": "#/gone"}})
+    assert start("--for", "google").lists(broken) == [broken]
+
+
+def test_warn_cannot_adapt(formfit):
+    run = formfit("mcp", "--warn", "--for", "google", "--", "true")
+    assert run.code == 2
+    assert "--warn" in run.err
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_tools_of_public_servers_all_adapt(start, shared, target):
+    lines = (shared / "data/real-schemas/mcp-tools.jsonl").read_text().splitlines()
+    tools = [json.loads(line) | {"name": f"t{number}"} for number, line in enumerate(lines)]
+    guard = start("--for", target)
+    assert all("$schema" not in listed["inputSchema"] for listed in guard.lists(*tools))
+    assert guard.log == ""
