@@ -39,7 +39,6 @@ endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/http/[^/]*$")
-list(FILTER core_sources EXCLUDE REGEX "/src/mcp/[^/]*$") # Until adaptation links
 add_library(formfit_objects OBJECT ${core_sources})
 target_include_directories(formfit_objects PUBLIC include src)
 target_link_libraries(formfit_objects PUBLIC PkgConfig::PCRE2)

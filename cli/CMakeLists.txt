@@ -6,7 +6,6 @@ if(NOT YAML_FOUND OR NOT CURL_FOUND)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/cli/(mcp/[^/]*|commands/mcp.c)$") # Until adaptation links
 add_executable(formfit ${sources})
 set_target_properties(formfit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(formfit PRIVATE _XOPEN_SOURCE=700)

@@ -27,6 +27,8 @@ function compiler(allErrors) {
   const engines = classes.map(([uri, Ajv]) => [uri, addFormats(new Ajv(options))]);
   return (text) => {
     const schema = JSON.parse(text);
+    // A keyword of Ajv's own, which would make the verdict a promise.
+    if (schema.$async) schema.$async = false;
     const [, ajv] = engines.find(([uri]) => uri.test(schema.$schema));
     try {
       return ajv.compile(schema);

@@ -12,6 +12,7 @@ extern const cli_command cli_adapt;
 extern const cli_command cli_encode;
 extern const cli_command cli_restore;
 extern const cli_command cli_ask;
+extern const cli_command cli_mcp;
 extern const cli_command cli_completions;
 extern const cli_command cli_manual;
 

@@ -132,24 +132,24 @@ static ff_decision decision_on(const formfit_guard *guard, const call *c, const 
 
 static ff_fate forward(formfit_guard *guard, const call *c) {
     if (c->tool && c->tool->output) {
-        ff_await(guard, c->id, FF_AWAITS_RESULT, c->tool);
+        ff_pending_add(guard, c->id, FF_AWAITS_RESULT, c->tool);
     } else {
-        ff_await(guard, c->id, FF_AWAITS_NOTHING_TO_CHECK, NULL);
+        ff_pending_add(guard, c->id, FF_AWAITS_NOTHING_TO_CHECK, NULL);
     }
     if (!c->replaced || guard->options.warn) {
         return FF_PASS;
     }
     if (c->given) {
-        return ff_splice(guard, c->message, ff_spelling(guard, c->given),
-                         ff_guard_text(guard, &guard->value));
+        return ff_splice_message(guard, c->message, ff_spelling(guard, c->given),
+                                 ff_guard_text(guard, &guard->value));
     }
     ff_buffer *member = &guard->wording;
     ff_buffer_clear(member);
     ff_put(member, "{\"arguments\":");
     ff_put_text(member, ff_guard_text(guard, &guard->value));
     ff_put_char(member, ',');
-    return ff_splice(guard, c->message, (ff_text){ff_spelling(guard, c->params).data, 1},
-                     ff_guard_text(guard, member));
+    return ff_splice_message(guard, c->message, (ff_text){ff_spelling(guard, c->params).data, 1},
+                             ff_guard_text(guard, member));
 }
 
 static void answer_with_refusal(formfit_guard *guard, const call *c, formfit_status status) {

@@ -12,9 +12,9 @@ static ff_fate refuse_message(formfit_guard *guard, const ff_value *message, int
     const ff_value *id = ff_get(message, "id");
     ff_text json = id ? FF_TEXT("null") : FF_NO_TEXT;
     ff_guard_begin(guard);
-    return ff_refuse(guard, FORMFIT_CLIENT,
-                     ff_is(id, FF_STRINGS | FF_NUMBERS) ? ff_spelling(guard, id) : json, code,
-                     ff_fail(guard->context, FORMFIT_MALFORMED, "%s", cause));
+    return ff_refuse_unclear(guard, FORMFIT_CLIENT,
+                             ff_is(id, FF_STRINGS | FF_NUMBERS) ? ff_spelling(guard, id) : json,
+                             code, ff_fail(guard->context, FORMFIT_MALFORMED, "%s", cause));
 }
 
 static bool is_call(const ff_value *message) {
@@ -57,7 +57,7 @@ static ff_fate handle_request(formfit_guard *guard, const ff_value *request, ff_
                ff_text_is(method, "server/discover")) {
         awaited = FF_AWAITS_PERHAPS_NOTHING;
     } else if (ff_text_is(method, "notifications/cancelled")) {
-        ff_cancel(guard, ff_get(params, "requestId"));
+        ff_pending_cancel(guard, ff_get(params, "requestId"));
     } else if (ff_text_starts(method, "tasks/")) {
         if (ff_answer_refused_task(guard, request)) {
             return FF_STOPPED;
@@ -67,7 +67,7 @@ static ff_fate handle_request(formfit_guard *guard, const ff_value *request, ff_
             awaited = ff_text_is(method, "tasks/result") ? FF_AWAITS_RESULT : FF_AWAITS_TASK_STATE;
         }
     }
-    ff_await(guard, ff_get(request, "id"), awaited, tool);
+    ff_pending_add(guard, ff_get(request, "id"), awaited, tool);
     return FF_PASS;
 }
 

@@ -161,7 +161,8 @@ void ff_relay_line(formfit_guard *guard, formfit_side to,
 
 /* Appends `message` to `rewritten`, with `replacement` in place of `old`, a part of its spelling.
  */
-ff_fate ff_splice(formfit_guard *guard, const ff_value *message, ff_text old, ff_text replacement);
+ff_fate ff_splice_message(formfit_guard *guard, const ff_value *message, ff_text old,
+                          ff_text replacement);
 
 /* Whether a parser could read `object` otherwise than the guard does: it repeats one of `names`, or
  * spells one in another case, which Go's parser takes for the same. `names` ends with NULL. */
@@ -206,8 +207,8 @@ void ff_report_decision(formfit_guard *guard, ff_decision decision);
 /* refusals.c: messages that cannot be judged, as the context's errors explain */
 
 /* Appends the error to `answers`, unless `id` is absent. */
-ff_fate ff_refuse(formfit_guard *guard, formfit_side from, ff_text id, int code,
-                  formfit_status status);
+ff_fate ff_refuse_unclear(formfit_guard *guard, formfit_side from, ff_text id, int code,
+                          formfit_status status);
 
 /* Sends the error for a line that could not be read to whoever is left waiting. */
 void ff_refuse_unread(formfit_guard *guard, formfit_side from, const ff_skim *skim,
@@ -246,15 +247,15 @@ void ff_listing_fail(formfit_guard *guard, const char *cause);
 /* pending.c */
 
 void ff_pending_release(ff_row *row);
-void ff_await(formfit_guard *guard, const ff_value *id, ff_awaited awaited, ff_tool *tool);
-void ff_cancel(formfit_guard *guard, const ff_value *id);
+void ff_pending_add(formfit_guard *guard, const ff_value *id, ff_awaited awaited, ff_tool *tool);
+void ff_pending_cancel(formfit_guard *guard, const ff_value *id);
 
 /* Whether a request with this id is under way, and its reply is to be checked. */
 bool ff_id_awaits_check(formfit_guard *guard, const ff_value *id);
 
 /* Takes the request that `id` answers off the books. The caller drops its tool. If there is none,
  * the result awaits nothing to check. */
-ff_pending ff_settle(formfit_guard *guard, const ff_value *id);
+ff_pending ff_pending_settle(formfit_guard *guard, const ff_value *id);
 
 /* tasks.c */
 

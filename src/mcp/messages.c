@@ -97,7 +97,8 @@ void ff_relay_line(formfit_guard *guard, formfit_side to, handler *handle) {
     }
 }
 
-ff_fate ff_splice(formfit_guard *guard, const ff_value *message, ff_text old, ff_text replacement) {
+ff_fate ff_splice_message(formfit_guard *guard, const ff_value *message, ff_text old,
+                          ff_text replacement) {
     ff_text whole = ff_spelling(guard, message);
     size_t start = (size_t)(old.data - whole.data);
     ff_put_bytes(&guard->rewritten, whole.data, start);

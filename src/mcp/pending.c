@@ -37,7 +37,7 @@ static bool take(formfit_guard *guard, ff_text key, ff_pending *request) {
     return true;
 }
 
-void ff_await(formfit_guard *guard, const ff_value *id, ff_awaited awaited, ff_tool *tool) {
+void ff_pending_add(formfit_guard *guard, const ff_value *id, ff_awaited awaited, ff_tool *tool) {
     if (!ff_is(id, FF_STRINGS | FF_NUMBERS)) {
         return;
     }
@@ -50,7 +50,7 @@ void ff_await(formfit_guard *guard, const ff_value *id, ff_awaited awaited, ff_t
     ff_tool_drop(earlier.tool);
 }
 
-void ff_cancel(formfit_guard *guard, const ff_value *id) {
+void ff_pending_cancel(formfit_guard *guard, const ff_value *id) {
     if (!ff_is(id, FF_STRINGS | FF_NUMBERS)) {
         return;
     }
@@ -63,7 +63,7 @@ void ff_cancel(formfit_guard *guard, const ff_value *id) {
     }
 }
 
-ff_pending ff_settle(formfit_guard *guard, const ff_value *id) {
+ff_pending ff_pending_settle(formfit_guard *guard, const ff_value *id) {
     ff_pending request = {.awaited = FF_AWAITS_NOTHING_TO_CHECK};
     if (!ff_is(id, FF_STRINGS | FF_NUMBERS)) {
         return request;

@@ -107,8 +107,8 @@ ff_fate ff_guard_result(formfit_guard *guard, const ff_value *message, const ff_
                                 : judge(guard, result, tool);
     ff_fate fate = FF_PASS;
     if (status != FORMFIT_VALID && !guard->options.warn) {
-        fate = ff_splice(guard, message, ff_spelling(guard, result),
-                         as_error(guard, result, word_mismatch(guard, tool, status)));
+        fate = ff_splice_message(guard, message, ff_spelling(guard, result),
+                                 as_error(guard, result, word_mismatch(guard, tool, status)));
     }
     report(guard, ff_spelling(guard, ff_get(message, "id")), tool, status);
     return fate;

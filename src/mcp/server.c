@@ -71,7 +71,7 @@ static ff_fate handle_unclear_reply(formfit_guard *guard, const ff_value *reply)
             continue;
         }
         size_t before = guard->rewritten.length;
-        ff_pending request = ff_settle(guard, key + 1);
+        ff_pending request = ff_pending_settle(guard, key + 1);
         ff_guard_begin(guard);
         ff_replace_unread_reply(guard, ff_spelling(guard, key + 1), &request,
                                 ff_fail(guard->context, FORMFIT_MALFORMED,
@@ -99,7 +99,7 @@ static ff_fate handle(formfit_guard *guard, const ff_value *message) {
     if (ff_has_two_readings(message, names) && handle_unclear_reply(guard, message) != FF_PASS) {
         return FF_REWRITTEN;
     }
-    ff_pending request = ff_settle(guard, id);
+    ff_pending request = ff_pending_settle(guard, id);
     ff_fate fate = handle_reply(guard, message, &request);
     ff_tool_drop(request.tool);
     return fate;
@@ -120,7 +120,7 @@ static bool handle_unread(formfit_guard *guard, const ff_skim *skim, formfit_sta
         ff_listing_reply(guard, id, NULL);
         return false;
     }
-    ff_pending request = ff_settle(guard, id);
+    ff_pending request = ff_pending_settle(guard, id);
     bool replaced = lost || request.tool;
     if (replaced) {
         ff_buffer_clear(&guard->rewritten);

@@ -101,3 +101,14 @@ def test_the_tools_of_public_servers_all_adapt(start, shared, target):
     guard = start("--for", target)
     assert all("$schema" not in listed["inputSchema"] for listed in guard.lists(*tools))
     assert guard.log == ""
+
+
+@pytest.mark.parametrize(("options", "passes"), [((), True), (("--formats", "assert"), False)])
+def test_adapting_does_not_change_which_formats_are_asserted(start, options, passes):
+    guard = start("--for", "openai", *options)
+    guard.lists(tool("t", {"day": {"type": "string", "format": "date"}, "n": {"type": "integer"}}))
+    message = call(1, {"day": "soon", "n": None}, "t")
+    if passes:
+        assert guard.forwards(message) == {"day": "soon"}
+    else:
+        assert "/day" in refusal(guard.stops(message))

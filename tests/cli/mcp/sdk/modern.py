@@ -7,8 +7,9 @@ import asyncio
 import json
 import sys
 
-from mcp import Client, StdioServerParameters, stdio_client
 from mcp.server import MCPServer
+
+from mcp import Client, StdioServerParameters, stdio_client
 
 server = MCPServer("sums")
 
