@@ -70,7 +70,10 @@ static bool may_refer_to(const ff_builder *b, const ff_shape *unfinished) {
 }
 
 bool ff_memo_unrolls(const ff_builder *b, const ff_memo *memo) {
-    return memo->unfinished && !may_refer_to(b, memo->unfinished);
+    const ff_shape *unfinished = memo->unfinished;
+    /* A cycle through an object is cut there, since an empty list is then still a list. */
+    return unfinished && !may_refer_to(b, unfinished) &&
+           (memo->kind == FF_OBJECTS || b->properties_above == unfinished->parts->properties_above);
 }
 
 bool ff_has_room(const ff_builder *b, uint32_t levels) {
@@ -95,6 +98,10 @@ static bool suits(const ff_builder *b, const ff_shape *shape) {
         if (parts->spent[i] > 0 && parts->spent[i] > b->left[i]) {
             return false;
         }
+    }
+    /* It was allowed its reference because of a property above it, which may not be above here. */
+    if (parts->loops && b->profile->recursion == FF_OPTIONAL_RECURSION) {
+        return false;
     }
     return ff_has_room(b, shape->height) && (!parts->is_cut || b->depth >= parts->depth);
 }

@@ -85,8 +85,8 @@ static bool holds(ff_walk *walk, const ff_shape *shape, const ff_value *value) {
 }
 
 static bool satisfies(encoder *e, const ff_variant *variant, const ff_value *value) {
-    FF_EACH_TERM(term, variant->terms) {
-        if (!variant->is_merged && ff_evaluate(e->evaluator, term->node, value, NULL) == FF_FAILS) {
+    FF_EACH_TERM(term, variant->tests) {
+        if (ff_evaluate(e->evaluator, term->node, value, NULL) == FF_FAILS) {
             return false;
         }
     }

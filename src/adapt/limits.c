@@ -131,7 +131,7 @@ static outcome judge_attempt(ff_builder *b, formfit_adapter *adapter, ff_allowan
 static formfit_status refuse_impossible(const ff_builder *b) {
     ff_buffer *location = &b->context->buffer;
     const ff_node *node = b->contradiction ? b->contradiction : b->schema->root;
-    bool merges = ff_written(node, FF_KEYWORD_ALL_OF) != NULL;
+    bool merges = ff_keyword_source(node, FF_KEYWORD_ALL_OF) != NULL;
     ff_buffer_clear(location);
     ff_put_node_location(location, b->schema, node);
     ff_put(location, merges ? "/allOf" : "");

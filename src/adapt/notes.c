@@ -167,8 +167,8 @@ static void note(noter *n, const change *what, const ff_node *node) {
 static void note_keyword(noter *n, const change *what, const ff_node *node, ff_terms terms,
                          ff_keyword first, ff_keyword second) {
     FF_EACH_TERM(term, terms) {
-        ff_keyword found = ff_written(term->node, first) ? first : second;
-        if (ff_written(term->node, found)) {
+        ff_keyword found = ff_keyword_source(term->node, first) ? first : second;
+        if (ff_keyword_source(term->node, found)) {
             report(n, what, term->node, ff_text_of(ff_keywords[found].name), FF_NO_TEXT);
             return;
         }
@@ -236,7 +236,7 @@ static void note_terms(noter *n, ff_terms terms) {
 
 static void note_rules(noter *n, const ff_shape *shape) {
     for (const ff_rule *rule = shape->rules; rule; rule = rule->next) {
-        bool is_written = ff_written(rule->node, rule->keyword) != NULL;
+        bool is_written = ff_keyword_source(rule->node, rule->keyword) != NULL;
         ff_text keyword = ff_text_of(ff_keywords[rule->keyword].name);
         if (!rule->enforced) {
             report(n, rule->clashes ? &clashing : &described, rule->node,

@@ -116,7 +116,7 @@ static bool lists_its_properties(const ff_builder *b, const ff_case *c, const ff
         }
     }
     FF_EACH_TERM(term, c->terms) {
-        has_empty_list |= ff_written(term->node, FF_KEYWORD_PROPERTIES) != NULL;
+        has_empty_list |= ff_keyword_source(term->node, FF_KEYWORD_PROPERTIES) != NULL;
     }
     /* At the root, an empty list is how a tool says that it takes no arguments. */
     return parts->depth == 0 && !says_more && (has_empty_list || b->options->as_tool);

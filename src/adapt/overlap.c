@@ -74,7 +74,10 @@ static overlap compare_fields(ff_builder *b, const ff_shape *x, const ff_shape *
 
 static overlap compare_objects(ff_builder *b, const ff_shape *x, const ff_shape *y,
                                unsigned depth) {
-    overlap worst = x->meaning == y->meaning ? SAME_MEANING : CONFLICT;
+    /* A tuple's further items start where its positions end. */
+    bool are_alike = x->meaning == y->meaning &&
+                     (x->meaning != FF_TUPLE || x->parts->field_count == y->parts->field_count);
+    overlap worst = are_alike ? SAME_MEANING : CONFLICT;
     /* Tags and missing keys first: they settle most pairs, and need no descent. */
     for (unsigned pass = 0; pass < 4; pass++) {
         overlap found = pass % 2 == 0 ? compare_fields(b, x, y, pass < 2, depth)

@@ -106,11 +106,11 @@ bool ff_add_string_rules(ff_builder *b, ff_shape *shape, ff_terms terms) {
             ff_narrow_range(&length, rules->min_length, rules->max_length, node);
         }
         if (rules && rules->pattern) {
-            ff_add_pattern_rule(b, shape, ff_value_text(ff_written(node, FF_KEYWORD_PATTERN)),
-                                node);
+            ff_add_pattern_rule(b, shape,
+                                ff_value_text(ff_keyword_source(node, FF_KEYWORD_PATTERN)), node);
         }
         /* A format that asserts nothing in the original still tells the model what is meant. */
-        const ff_value *format = ff_written(node, FF_KEYWORD_FORMAT);
+        const ff_value *format = ff_keyword_source(node, FF_KEYWORD_FORMAT);
         if (ff_is(format, FF_STRINGS)) {
             add_text_rule(b, shape, FF_KEYWORD_FORMAT, ff_value_text(format), node,
                           rules && rules->format &&

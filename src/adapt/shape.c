@@ -103,11 +103,6 @@ uint16_t ff_shape_height(const ff_shape *shape) {
     return (uint16_t)(height + 1);
 }
 
-const ff_value *ff_written(const ff_node *node, ff_keyword keyword) {
-    const ff_keyword_facts *facts = &ff_keywords[keyword];
-    return ff_member(node->source, (ff_text){facts->name, facts->length});
-}
-
 ff_kinds ff_kinds_implied_by(const ff_node *node) {
     return (node->object || node->unevaluated_properties ? FF_OBJECTS : 0) |
            (node->array || node->unevaluated_items ? FF_ARRAYS : 0) |
@@ -116,8 +111,8 @@ ff_kinds ff_kinds_implied_by(const ff_node *node) {
 
 const ff_node *ff_describing_node(ff_terms terms) {
     FF_EACH_TERM(term, terms) {
-        if (ff_is(ff_written(term->node, FF_KEYWORD_DESCRIPTION), FF_STRINGS) ||
-            ff_is(ff_written(term->node, FF_KEYWORD_TITLE), FF_STRINGS)) {
+        if (ff_is(ff_keyword_source(term->node, FF_KEYWORD_DESCRIPTION), FF_STRINGS) ||
+            ff_is(ff_keyword_source(term->node, FF_KEYWORD_TITLE), FF_STRINGS)) {
             return term->node;
         }
     }

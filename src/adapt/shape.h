@@ -8,6 +8,7 @@
 
 #include "adapt/target.h"
 #include "validate/evaluate.h"
+#include "validate/outline.h"
 
 typedef struct ff_shape ff_shape;
 
@@ -30,7 +31,7 @@ typedef struct ff_terms {
 typedef struct ff_variant {
     ff_shape *shape;
     ff_terms terms; /* What leads here, beyond the slot's own */
-    bool is_merged; /* Other terms lead here too. */
+    ff_terms tests; /* What a value here passes: the same, unless other terms lead here too */
     struct ff_variant *next;
 } ff_variant;
 
@@ -195,9 +196,6 @@ uint16_t ff_slot_height(const ff_slot *slot);
 
 /* From the heights of its parts. */
 uint16_t ff_shape_height(const ff_shape *shape);
-
-/* A keyword's value in the subschema as it was written, or NULL. */
-const ff_value *ff_written(const ff_node *node, ff_keyword keyword);
 
 /* The kinds that a subschema with no `type` was evidently written for. */
 ff_kinds ff_kinds_implied_by(const ff_node *node);

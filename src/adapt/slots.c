@@ -80,14 +80,14 @@ ff_variant *ff_add_variant(ff_builder *b, ff_slot *slot, ff_shape *shape, ff_ter
         if (other == shape ||
             (are_bare && other->meaning == shape->meaning && other->kinds == shape->kinds &&
              (shape->meaning != FF_PLAIN || !ff_describing_node(terms)))) {
-            (*end)->is_merged = true;
+            (*end)->tests = shape->parts ? shape->parts->terms : (ff_terms){0};
             return *end;
         }
         b->work--;
     }
     ff_variant *variant = shape ? ff_builder_allocate(b, sizeof *variant) : NULL;
     if (variant) {
-        *variant = (ff_variant){.shape = shape, .terms = terms};
+        *variant = (ff_variant){.shape = shape, .terms = terms, .tests = terms};
         *end = variant;
     }
     return variant;

@@ -97,9 +97,9 @@ static void put_scalar_rules(summary *s, const ff_node *node) {
         put_count_rule(s, FF_KEYWORD_MIN_LENGTH, string->min_length);
         put_count_rule(s, FF_KEYWORD_MAX_LENGTH, string->max_length);
         put_text_rule(s, FF_KEYWORD_PATTERN,
-                      string->pattern ? ff_written(node, FF_KEYWORD_PATTERN) : NULL);
+                      string->pattern ? ff_keyword_source(node, FF_KEYWORD_PATTERN) : NULL);
         put_text_rule(s, FF_KEYWORD_FORMAT,
-                      string->format ? ff_written(node, FF_KEYWORD_FORMAT) : NULL);
+                      string->format ? ff_keyword_source(node, FF_KEYWORD_FORMAT) : NULL);
     }
 }
 

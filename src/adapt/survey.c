@@ -31,10 +31,12 @@ static void list_slot(listing *l, const ff_slot *slot) {
         parts->uses = 1;
         parts->recurs = false;
         parts->unfinished = true;
+        parts->loops = false;
         shape->height = 0;
         for (size_t i = 0; i <= parts->field_count; i++) {
             list_slot(l, ff_slot_at(parts, i));
             shape->reshapes |= ff_slot_reshapes(ff_slot_at(parts, i));
+            parts->loops |= ff_slot_loops(ff_slot_at(parts, i));
         }
         shape->height = ff_shape_height(shape);
         parts->unfinished = false;
@@ -146,7 +148,8 @@ ff_size ff_survey(ff_builder *b, formfit_adapter *adapter) {
         ff_parts *parts = shape->parts;
         parts->size = size_of(b->profile, shape);
         bool is_large = parts->size.shapes + parts->size.enum_members > LARGEST_REPEATED;
-        if (parts->recurs || (parts->uses > 1 && is_large)) {
+        /* A copy of part of a cycle would be deeper than the first, which stops at the cycle. */
+        if (parts->recurs || (parts->uses > 1 && (is_large || parts->loops))) {
             parts->definition = name_definition(b, &taken, shape);
             if (!counts_each_use(b->profile)) {
                 total.characters += parts->definition.length;

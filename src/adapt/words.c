@@ -160,8 +160,8 @@ static void explain_constants(ff_buffer *out, const ff_shape *shape) {
     }
     for (size_t i = 0; i < parts->constant_count; i++) {
         const ff_node *about = parts->constants[i].about;
-        const ff_value *texts[] = {about ? ff_written(about, FF_KEYWORD_TITLE) : NULL,
-                                   about ? ff_written(about, FF_KEYWORD_DESCRIPTION) : NULL};
+        const ff_value *texts[] = {about ? ff_keyword_source(about, FF_KEYWORD_TITLE) : NULL,
+                                   about ? ff_keyword_source(about, FF_KEYWORD_DESCRIPTION) : NULL};
         if (about) {
             ff_start_sentence(out);
             put_constant(out, shape, &parts->constants[i]);

@@ -1,11 +1,14 @@
 #include "adapt/adapted.h"
 
+#include <stdio.h>
+
 #include "json/equality.h"
 
 static void expect_valid(const adapted *a, formfit_status status, const char *step,
                          ff_text subject) {
     if (status != FORMFIT_VALID) {
-        fail_msg("%.300s for %s: %s: %s: %s\n%.*s", a->label, formfit_target_name(a->target), step,
+        puts(a->label); /* cmocka would cut it short. */
+        fail_msg("for %s: %s: %s: %s\n%.*s", formfit_target_name(a->target), step,
                  formfit_status_name(status), formfit_feedback(a->context).data,
                  (int)FF_MIN(subject.length, 600), subject.data);
     }
