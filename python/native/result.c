@@ -1,10 +1,10 @@
 #include "result.h"
 
 #include "from_json.h"
+#include "result_type.h"
 
 static PyTypeObject *problem_type;
 static PyTypeObject *note_type;
-static PyTypeObject *result_type;
 
 static PyStructSequence_Field problem_fields[] = {
     {"instance_location", "A JSON Pointer into the value, or None"},
@@ -149,28 +149,6 @@ PyObject *ffpy_bind(formfit_context *context, ff_text json, PyObject *binder, Py
     return instance;
 }
 
-typedef struct result {
-    PyObject ob_base;
-    PyObject *value;
-    PyObject *repairs;
-    PyObject *json;
-} result;
-
-/* Takes over the fields, of which any may be NULL after a failure. */
-static PyObject *result_of(PyTypeObject *type, PyObject *value, PyObject *repairs, PyObject *json) {
-    result *self = value && repairs && json ? (result *)PyType_GenericAlloc(type, 0) : NULL;
-    if (!self) {
-        Py_XDECREF(value);
-        Py_XDECREF(repairs);
-        Py_XDECREF(json);
-        return NULL;
-    }
-    self->value = value;
-    self->repairs = repairs;
-    self->json = json;
-    return (PyObject *)self;
-}
-
 PyObject *ffpy_result(ffpy_workspace *workspace, PyObject *binder, PyObject *context,
                       bool from_text) {
     const formfit_result *made = formfit_last_result(workspace->context);
@@ -182,9 +160,7 @@ PyObject *ffpy_result(ffpy_workspace *workspace, PyObject *binder, PyObject *con
     if (!value && !PyErr_Occurred()) {
         return ffpy_raise(workspace->context, true);
     }
-    return value ? result_of(result_type, value, ffpy_notes(made->repairs, made->repair_count),
-                             ffpy_string(made->value))
-                 : NULL;
+    return value ? ffpy_result_new(value, made) : NULL;
 }
 
 PyObject *ffpy_result_value(ffpy_workspace *workspace, bool from_text) {
@@ -199,73 +175,12 @@ PyObject *ffpy_result_notes(formfit_context *context) {
                                          : ffpy_raise(context, false);
 }
 
-static PyObject *result_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    static char *names[] = {"value", "repairs", "json", NULL};
-    PyObject *value;
-    PyObject *repairs;
-    PyObject *json;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OOU:Result", names, &value, &repairs,
-                                     &json)) {
-        return NULL;
-    }
-    return result_of(type, Py_NewRef(value), Py_NewRef(repairs), Py_NewRef(json));
-}
-
-static int result_traverse(result *self, visitproc visit, void *arg) {
-    Py_VISIT(Py_TYPE((PyObject *)self));
-    Py_VISIT(self->value);
-    Py_VISIT(self->repairs);
-    return 0;
-}
-
-static void result_free(result *self) {
-    PyObject_GC_UnTrack(self);
-    Py_DECREF(self->value);
-    Py_DECREF(self->repairs);
-    Py_DECREF(self->json);
-    ffpy_free_object(self);
-}
-
-static PyObject *result_repr(result *self) {
-    return PyUnicode_FromFormat("Result(value=%R, repairs=%R)", self->value, self->repairs);
-}
-
-static PyObject *result_arguments(result *self, PyObject *Py_UNUSED(nothing)) {
-    return PyTuple_Pack(3, self->value, self->repairs, self->json);
-}
-
-static PyMemberDef result_members[] = {
-    {"value", T_OBJECT, offsetof(result, value), READONLY, "The valid value"},
-    {"repairs", T_OBJECT, offsetof(result, repairs), READONLY, "A Note for each repair"},
-    {"json", T_OBJECT, offsetof(result, json), READONLY, "The value as JSON, with its own digits"},
-    {0},
-};
-
-static PyMethodDef result_methods[] = {
-    {"__getnewargs__", FFPY_METHOD(result_arguments), METH_NOARGS, NULL},
-    FFPY_GENERIC,
-    {0},
-};
-
 bool ffpy_add_results(PyObject *module) {
-    PyType_Slot slots[] = {
-        {Py_tp_doc, "A valid value, and the repairs that led to it."},
-        {Py_tp_new, FFPY_SLOT(result_new)},
-        {Py_tp_traverse, FFPY_SLOT(result_traverse)},
-        {Py_tp_dealloc, FFPY_SLOT(result_free)},
-        {Py_tp_repr, FFPY_SLOT(result_repr)},
-        {Py_tp_members, result_members},
-        {Py_tp_methods, result_methods},
-        {0},
-    };
-    PyType_Spec spec = {"formfit.Result", sizeof(result), 0, FFPY_TYPE_FLAGS | Py_TPFLAGS_BASETYPE,
-                        slots};
     problem_type = ffpy_add_record_type(module, "formfit.Problem",
                                         "One thing that is wrong, and where.", problem_fields);
     note_type = problem_type ? ffpy_add_record_type(module, "formfit.Note",
                                                     "A repair to a value, or a remark on a schema.",
                                                     note_fields)
                              : NULL;
-    result_type = note_type ? ffpy_add_type(module, &spec) : NULL;
-    return result_type != NULL;
+    return note_type && ffpy_add_result_type(module);
 }
