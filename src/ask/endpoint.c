@@ -170,6 +170,7 @@ formfit_status ff_endpoint_read(formfit_context *context, ff_arena *arena, ff_se
                        "the base URL must start with http:// or https:// and a host, and hold no "
                        "space, backslash or #");
     }
+    settings->at_own_address = own_address;
     settings->base_url = ff_arena_copy(arena, url);
     settings->headers = FF_NEW_ARRAY(arena, formfit_header, OWN_HEADERS + options->header_count);
     if (!settings->base_url.data || !settings->headers) {

@@ -2,14 +2,30 @@
  */
 #include "ask/run.h"
 
-#define DO_NOT_INVENT                                                                              \
-    "Keep what was right. Do not invent values that the request and its sources do not give: "     \
-    "where the schema allows it, leave out what is unknown or make it null."
+static bool shows_schema(const formfit_run *run) {
+    const ff_provider *provider = run->settings.provider;
+    if (!provider || run->mode == FORMFIT_MODE_PROMPT) {
+        return true;
+    }
+    return run->mode == FORMFIT_MODE_NATIVE && provider->needs_schema_shown;
+}
 
-static const char *how_to_answer(formfit_mode mode) {
-    return mode == FORMFIT_MODE_TOOL
-               ? "Call " FF_TOOL_NAME " with the whole corrected value."
-               : "Answer with the whole corrected JSON value and nothing else.";
+static void put_schema_as_reminder(ff_buffer *out, const formfit_run *run) {
+    ff_put(out, "The JSON Schema:\n");
+    ff_put_text(out, run->forms[run->mode].text);
+    ff_put_char(out, '\n');
+}
+
+static void put_correction(ff_buffer *out, const formfit_run *run) {
+    ff_put(out, "Keep what was right. Do not invent values that the request and its sources do not "
+                "give: where the schema allows it, leave out what is unknown or make it null.\n");
+    ff_text sketch = run->forms[run->mode].sketch;
+    if (run->mode == FORMFIT_MODE_TOOL && run->settings.provider) {
+        ff_put(out, "Call " FF_TOOL_NAME " with the whole corrected value.");
+    } else {
+        ff_put_text(out, sketch.data ? sketch
+                                     : FF_TEXT("Answer with the whole corrected JSON value only."));
+    }
 }
 
 /* Moves the buffer's text into the arena. */
@@ -17,6 +33,32 @@ static ff_text settle(ff_arena *arena, ff_buffer *buffer) {
     ff_text text = ff_arena_copy(arena, ff_buffer_text(buffer));
     ff_buffer_free(buffer);
     return text;
+}
+
+/* What a model wrote need not be UTF-8, but what it is sent must be. */
+static ff_text keep_as_utf8(ff_arena *arena, ff_text text) {
+    ff_buffer out = {.allocator = arena->allocator};
+    for (size_t valid; (valid = ff_utf8_valid_prefix(text)) < text.length;) {
+        ff_put_bytes(&out, text.data, valid);
+        ff_put(&out, "\xEF\xBF\xBD");
+        text = ff_text_from(text, valid + 1);
+    }
+    ff_put_text(&out, text);
+    return settle(arena, &out);
+}
+
+static ff_text feedback_for(const formfit_run *run, ff_arena *arena, const ff_exchange *exchange) {
+    ff_buffer out = {.allocator = arena->allocator};
+    ff_put(&out, exchange->cancelled ? "That answer was stopped early, because of these errors:\n"
+                                     : "That answer cannot be used, because of these errors:\n");
+    ff_put_text(&out, exchange->errors);
+    /* A server that only copies the provider's format may have dropped the schema unseen. */
+    if (exchange == run->exchanges && run->mode == FORMFIT_MODE_NATIVE && !shows_schema(run) &&
+        !run->settings.at_own_address) {
+        put_schema_as_reminder(&out, run);
+    }
+    put_correction(&out, run);
+    return settle(arena, &out);
 }
 
 /* Servers parse the arguments of past calls, so only a JSON object can go back as one. */
@@ -29,7 +71,9 @@ static bool is_object(formfit_run *run, ff_text json) {
 
 static ff_text provider_turns(formfit_run *run, const ff_exchange *exchange) {
     const ff_reply *reply = &run->response.reply;
-    ff_follow_up follow_up = {reply, ff_reply_call(reply), exchange->reply, exchange->feedback};
+    ff_follow_up follow_up = {reply, ff_reply_call(reply), exchange->reply,
+                              feedback_for(run, &run->arena, exchange)};
+    run->context->out_of_memory |= !follow_up.feedback.data;
     if (follow_up.call && follow_up.call->arguments.length == 0) {
         follow_up.content = FF_TEXT("{}");
     }
@@ -53,39 +97,29 @@ bool ff_add_exchange(formfit_run *run) {
     /* Providers refuse an empty turn. */
     ff_exchange exchange = {
         .mode = run->mode,
-        .reply = ff_arena_copy(&run->arena, ff_is_blank(content) ? FF_TEXT("(empty)") : content),
-        .errors = ff_arena_copy(&run->arena, formfit_feedback(context)),
+        .reply = keep_as_utf8(&run->arena, ff_is_blank(content) ? FF_TEXT("(empty)") : content),
+        .errors = keep_as_utf8(&run->arena, formfit_feedback(context)),
+        .cancelled = run->watch.cancelled,
     };
     if (context->buffer.failed || !exchange.reply.data || !exchange.errors.data ||
         !FF_RESERVE(&context->allocator, run->exchanges, run->exchange_capacity,
                     run->exchange_count + 1)) {
         return false;
     }
-    ff_buffer out = {.allocator = &context->allocator};
-    ff_put(&out, run->watch.cancelled ? "That answer was stopped early, because of these errors:\n"
-                                      : "That answer cannot be used, because of these errors:\n");
-    ff_put_text(&out, exchange.errors);
-    ff_put_format(&out, "%s " DO_NOT_INVENT, how_to_answer(run->mode));
-    exchange.feedback = settle(&run->arena, &out);
-    if (exchange.feedback.data && run->settings.provider) {
-        exchange.verbatim = provider_turns(run, &exchange);
+    ff_exchange *added = &run->exchanges[run->exchange_count++];
+    *added = exchange;
+    if (run->settings.provider) {
+        added->verbatim = provider_turns(run, added);
     }
-    run->exchanges[run->exchange_count++] = exchange;
-    return exchange.feedback.data && !context->out_of_memory;
-}
-
-static bool shows_schema(const formfit_run *run) {
-    const ff_provider *provider = run->settings.provider;
-    if (!provider || run->mode == FORMFIT_MODE_PROMPT) {
-        return true;
-    }
-    return run->mode == FORMFIT_MODE_NATIVE && provider->needs_schema_shown;
+    return !context->out_of_memory;
 }
 
 static void put_schema(ff_buffer *out, const formfit_run *run) {
     ff_put(out, "Answer with one JSON value that is valid against this JSON Schema:\n");
     ff_put_text(out, run->forms[run->mode].text);
-    ff_put(out, "\nWrite the value itself, not the schema, and no other text.");
+    if (!run->forms[run->mode].sketch.data) {
+        ff_put(out, "\nWrite the value itself, not the schema, and no other text.");
+    }
 }
 
 static bool add_repair_request(const formfit_run *run, ff_arena *arena,
@@ -97,11 +131,9 @@ static bool add_repair_request(const formfit_run *run, ff_arena *arena,
     ff_put(&out, "\n</answer>\nIts errors:\n");
     ff_put_text(&out, last->errors);
     if (!shows_schema(run)) {
-        ff_put(&out, "The JSON Schema:\n");
-        ff_put_text(&out, run->forms[run->mode].text);
-        ff_put_char(&out, '\n');
+        put_schema_as_reminder(&out, run);
     }
-    ff_put_format(&out, "%s " DO_NOT_INVENT, how_to_answer(run->mode));
+    put_correction(&out, run);
     ff_part part = {.text = settle(arena, &out)};
     return part.text.data && ff_conversation_extend(arena, conversation, part);
 }
@@ -115,8 +147,10 @@ static bool add_follow_ups(const formfit_run *run, ff_arena *arena, ff_conversat
             added =
                 ff_conversation_add(arena, conversation, (ff_turn){.verbatim = exchange->verbatim});
         } else {
-            added = ff_conversation_say(arena, conversation, "assistant", exchange->reply) &&
-                    ff_conversation_say(arena, conversation, "user", exchange->feedback);
+            ff_text feedback = feedback_for(run, arena, exchange);
+            added = feedback.data &&
+                    ff_conversation_say(arena, conversation, "assistant", exchange->reply) &&
+                    ff_conversation_say(arena, conversation, "user", feedback);
         }
     }
     return added;
@@ -132,6 +166,10 @@ bool ff_compose(const formfit_run *run, ff_arena *arena, ff_conversation *conver
             return false;
         }
     }
-    return run->stage == FF_STAGE_REPAIR ? add_repair_request(run, arena, conversation)
-                                         : add_follow_ups(run, arena, conversation);
+    if (run->stage == FF_STAGE_REPAIR) {
+        return add_repair_request(run, arena, conversation);
+    }
+    ff_part sketch = {.text = run->forms[run->mode].sketch};
+    return (!sketch.text.data || ff_conversation_extend(arena, conversation, sketch)) &&
+           add_follow_ups(run, arena, conversation);
 }

@@ -1,6 +1,7 @@
 /* The verdict on a reply that finished: extraction, restoring, and the caller's own check. */
 #include "adapt/adapt.h"
 #include "ask/run.h"
+#include "ask/sketch.h"
 #include "validate/validate.h"
 #include "json/equality.h"
 #include "json/syntax_error.h"
@@ -71,6 +72,26 @@ static formfit_status find_value(formfit_run *run, unsigned flags) {
                       content);
 }
 
+static formfit_status withdraw_value(formfit_context *context, formfit_status status) {
+    context->result.value = FF_NO_TEXT;
+    context->result.repair_count = 0;
+    return status;
+}
+
+static formfit_status find_real_value(formfit_run *run) {
+    formfit_context *context = run->context;
+    formfit_status status = ff_finish(context, find_value(run, 0));
+    const char *copied = status == FORMFIT_VALID && run->forms[run->mode].sketch.data
+                             ? ff_find_placeholder(context->result.value, true)
+                             : NULL;
+    if (copied) {
+        status =
+            ff_fail(context, FORMFIT_INVALID, "%s is a placeholder; give the real value", copied);
+        return ff_finish(context, withdraw_value(context, status));
+    }
+    return status;
+}
+
 void formfit_run_reject(formfit_run *run, formfit_text instance_location, formfit_text message) {
     if (run->checking) {
         ff_add_error(run->context,
@@ -91,10 +112,8 @@ static formfit_status check_value(formfit_run *run) {
     if (status == FORMFIT_VALID && result->error_count == 0) {
         return status;
     }
-    status = status == FORMFIT_VALID ? FORMFIT_INVALID : status;
     run->rejected = true;
-    result->value = FF_NO_TEXT;
-    result->repair_count = 0;
+    status = withdraw_value(run->context, status == FORMFIT_VALID ? FORMFIT_INVALID : status);
     return result->error_count > 0
                ? status
                : ff_fail(run->context, status, "the caller's check did not accept the value");
@@ -103,7 +122,7 @@ static formfit_status check_value(formfit_run *run) {
 formfit_status ff_judge_reply(formfit_run *run) {
     formfit_context *context = run->context;
     ff_begin(context);
-    formfit_status status = ff_finish(context, find_value(run, 0));
+    formfit_status status = find_real_value(run);
     if (status == FORMFIT_VALID && run->settings.listener.check) {
         status = ff_finish(context, check_value(run));
     }

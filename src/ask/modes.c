@@ -2,6 +2,7 @@
 #include "adapt/adapt.h"
 #include "ask/refusals.h"
 #include "ask/run.h"
+#include "ask/sketch.h"
 #include "json/equality.h"
 
 enum {
@@ -34,13 +35,14 @@ unsigned ff_recall_refusals(const formfit_run *run) {
     const ff_settings *settings = &run->settings;
     const char *models[] = {settings->model, settings->repair_model};
     uint64_t schema_hash = ff_value_hash(run->schema->root->source);
+    formfit_refusals *refusals = settings->refusals;
     unsigned skipped = 0;
     for (unsigned i = 0; i < FF_COUNT(models); i++) {
         for (formfit_mode mode = FORMFIT_MODE_NATIVE; mode < FORMFIT_MODE_PROMPT; mode++) {
-            bool refused =
-                ff_refusals_have(settings->refusals, refusal_key(run, models[i], mode, 0)) ||
-                ff_refusals_have(settings->refusals,
-                                 refusal_key(run, models[i], mode, schema_hash));
+            uint64_t key = refusal_key(run, models[i], mode, schema_hash);
+            bool refused = !ff_refusals_have(refusals, ~key) &&
+                           (ff_refusals_have(refusals, key) ||
+                            ff_refusals_have(refusals, refusal_key(run, models[i], mode, 0)));
             skipped |= (unsigned)refused << (mode + i * REPAIR_SHIFT);
         }
     }
@@ -58,6 +60,16 @@ void ff_confirm_suspects(formfit_run *run) {
             ff_refusals_add(run->settings.refusals, run->suspects[mode]);
             run->suspects[mode] = 0;
         }
+    }
+}
+
+/* A mode that has worked is always tried again, or one bad minute would cost a long batch its
+ * enforcement. The complement of a refusal's key says so. */
+void ff_trust_mode(formfit_run *run) {
+    if (run->settings.refusals && run->mode != FORMFIT_MODE_PROMPT) {
+        uint64_t schema_hash = ff_value_hash(run->schema->root->source);
+        ff_refusals_add(run->settings.refusals,
+                        ~refusal_key(run, run->model, run->mode, schema_hash));
     }
 }
 
@@ -87,13 +99,22 @@ static bool prepare_for_prompt(formfit_run *run, ff_form *form) {
             FORMFIT_NO_MEMORY) {
         return false;
     }
-    if (!form->adapter) {
-        ff_buffer *text = &run->context->buffer;
-        ff_buffer_clear(text);
-        ff_write_value(text, source);
-        form->text = ff_arena_copy(&run->arena, ff_buffer_text(text));
+    if (form->adapter) {
+        return true;
     }
-    return form->text.data;
+    ff_buffer *text = &run->context->buffer;
+    ff_buffer_clear(text);
+    ff_write_value(text, source);
+    form->text = ff_arena_copy(&run->arena, ff_buffer_text(text));
+    /* A placeholder in the answer is then known to be a copy of ours. */
+    ff_put_transcript(text, &run->settings.conversation);
+    bool is_clear = !ff_find_placeholder(ff_held(text), false);
+    text->length = 0;
+    if (is_clear && ff_put_sketch(text, run->schema)) {
+        form->sketch = ff_arena_copy(&run->arena, ff_buffer_text(text));
+        return form->text.data && form->sketch.data;
+    }
+    return form->text.data && !text->failed;
 }
 
 bool ff_enter_mode(formfit_run *run, formfit_mode mode) {

@@ -1,4 +1,4 @@
-/* The state of a run. run.c decides what comes next; the files declared below each do one step. */
+/* The state of a run. run.c moves it on, with the parts that are declared here. */
 #ifndef FF_ASK_RUN_H
 #define FF_ASK_RUN_H
 
@@ -16,6 +16,7 @@ typedef enum ff_stage {
 typedef struct ff_form {
     formfit_adapter *adapter; /* NULL for the original as it stands */
     ff_text text;             /* Absent until the mode is first used */
+    ff_text sketch;           /* The sentence of ff_put_sketch(), or absent */
 } ff_form;
 
 /* A reply that failed, as later requests tell of it. */
@@ -23,7 +24,7 @@ typedef struct ff_exchange {
     formfit_mode mode;
     ff_text reply;
     ff_text errors;
-    ff_text feedback;
+    bool cancelled;
     ff_text verbatim; /* Both turns in the provider's form, or absent */
 } ff_exchange;
 
@@ -79,6 +80,33 @@ struct formfit_run {
     const char *layer;
 };
 
+FF_INLINE bool ff_is_enforcing(const formfit_run *run) {
+    return run->mode != FORMFIT_MODE_PROMPT;
+}
+
+/* What an attempt leads to. */
+typedef enum ff_next {
+    FF_NEXT_FINISH,
+    FF_NEXT_RESEND,
+    FF_NEXT_STOP_STREAMING,
+    FF_NEXT_MODE,
+    FF_NEXT_RAISE_CAP,
+    FF_NEXT_RETRY,
+    FF_NEXT_REPAIR
+} ff_next;
+
+/* policy.c: leaves the attempt's result in the run's context, and emits its event. */
+ff_next ff_decide(formfit_run *run, const formfit_ending *ending);
+
+/* timing.c */
+void ff_set_times(formfit_run *run, double wait);
+bool ff_is_out_of_time(const formfit_run *run);
+formfit_status ff_report_deadline(formfit_run *run);
+double ff_wait_before_resend(const formfit_run *run);
+
+/* If the wait is what rules it out, an error that says so is added. */
+bool ff_may_resend(formfit_run *run);
+
 /* modes.c */
 
 /* Moves to the first mode from `mode` on that is worth trying. False when memory runs out. */
@@ -86,6 +114,7 @@ bool ff_enter_mode(formfit_run *run, formfit_mode mode);
 unsigned ff_recall_refusals(const formfit_run *run);
 void ff_suspect_mode(formfit_run *run, bool whatever_the_schema);
 void ff_confirm_suspects(formfit_run *run);
+void ff_trust_mode(formfit_run *run);
 const char *ff_mode_name(formfit_mode mode);
 
 /* request.c: sets all of `request` but its times. False when memory runs out. */

@@ -10,6 +10,7 @@ typedef struct ff_settings {
     const char *model;
     const char *repair_model; /* `model` itself, unless it is another */
     ff_text base_url;
+    bool at_own_address; /* The provider's, and not a gateway's or a local server's */
     formfit_header *headers;
     size_t header_count;
     const ff_value *extra_body; /* Or NULL */

@@ -92,6 +92,37 @@ static void a_reply_that_stops_midway_is_never_repaired(void **state) {
     assert_int_equal(s.calls, 3);
 }
 
+static void the_prompt_ends_with_the_form_of_the_answer(void **state) {
+    static const char *const cases[][2] = {
+        {FORECAST, "in this form: {\"city\": <string>, \"days\": <integer>}\n"},
+        {"{\"type\":\"array\",\"items\":{\"type\":\"object\",\"properties\":{\"a\":{\"type\":["
+         "\"number\",\"null\"]},\"b\":false,\"c\":{}}}}",
+         "[{\"a\": <number> or null, \"c\": <value>}, ...]\nLeave out an optional key"},
+        {"{\"type\":\"array\",\"items\":{\"$ref\":\"#\"}}", "and no other text"},
+        {"{\"type\":\"string\"}", "and no other text"},
+    };
+    driver *d = *state;
+    for (size_t i = 0; i < FF_COUNT(cases); i++) {
+        formfit_schema_free(d->schema);
+        d->schema = compile(d->context, cases[i][0], NULL);
+        assert_holds(start(d, (formfit_ask_options){0})->prompt, cases[i][1]);
+    }
+}
+
+static void a_copied_placeholder_is_no_answer(void **state) {
+    const char *copy = "{\"city\":\"<string>\",\"days\":7}";
+    start(*state, (formfit_ask_options){0});
+    assert_holds(respond(*state, 200, copy)->prompt, "<string> is a placeholder");
+    start(*state, (formfit_ask_options){.prompt = FF_TEXT("The city is called <string>.")});
+    respond(*state, 200, copy);
+    assert_int_equal(result_of(*state, NULL), FORMFIT_VALID);
+}
+
+static void a_reply_that_is_not_utf8_goes_back_as_utf8(void **state) {
+    start(*state, (formfit_ask_options){0});
+    assert_holds(respond(*state, 200, "caf\xE9")->prompt, "caf\xEF\xBF\xBD");
+}
+
 static void a_given_reply_is_judged_before_any_call(void **state) {
     driver *d = *state;
     script s = SCRIPT(GOOD);
@@ -268,6 +299,9 @@ int main(void) {
         DRIVEN(a_retry_carries_the_reply_and_its_errors),
         DRIVEN(each_layer_can_be_switched_off),
         DRIVEN(a_reply_that_stops_midway_is_never_repaired),
+        DRIVEN(the_prompt_ends_with_the_form_of_the_answer),
+        DRIVEN(a_copied_placeholder_is_no_answer),
+        DRIVEN(a_reply_that_is_not_utf8_goes_back_as_utf8),
         DRIVEN(a_given_reply_is_judged_before_any_call),
         DRIVEN(the_callers_own_errors_go_back_to_the_model),
         DRIVEN(a_callback_that_fails_says_why),

@@ -198,6 +198,19 @@ static void a_refusal_is_remembered_no_wider_than_it_applies(void **state) {
     formfit_refusals_free(options.refusals);
 }
 
+static void a_mode_that_has_worked_outlasts_a_bad_minute(void **state) {
+    driver *d = *state;
+    formfit_ask_options options = {.provider = "openai",
+                                   .refusals = formfit_refusals_new(d->context)};
+    start(d, options);
+    respond(d, 200, chat_body(GOOD, "stop"));
+    start(d, options);
+    assert_int_equal(end_with(d, FORMFIT_END_TIMEOUT, 300)->mode, FORMFIT_MODE_TOOL);
+    respond(d, 200, chat_body(GOOD, "stop"));
+    assert_int_equal(start(d, options)->mode, FORMFIT_MODE_NATIVE);
+    formfit_refusals_free(options.refusals);
+}
+
 static void a_cap_that_cannot_be_raised_leaves_the_reply_truncated(void **state) {
     driver *d = *state;
     start(d, openai);
@@ -216,6 +229,7 @@ int main(void) {
         DRIVEN(only_faults_that_may_pass_are_resent),
         DRIVEN(one_deadline_covers_every_call),
         DRIVEN(a_refusal_is_remembered_no_wider_than_it_applies),
+        DRIVEN(a_mode_that_has_worked_outlasts_a_bad_minute),
         DRIVEN(a_cap_that_cannot_be_raised_leaves_the_reply_truncated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,6 +51,7 @@ def test_a_retry_is_a_follow_up_turn(ask, server, provider, mode):
     *reply, feedback = map(json.dumps, second.turns[len(first.turns) :])
     assert "30" in reply[-1]
     assert "must be at most 14" in feedback
+    assert ("additionalProperties" in feedback) == (mode == "native")
     if mode == "tool":
         assert CALL_ID in reply[-1]
         assert CALL_ID in feedback

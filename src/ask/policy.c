@@ -1,0 +1,184 @@
+/* What an attempt comes to, and what should follow it. */
+#include "ask/run.h"
+
+/* Makes the run's result a failure with one message. `detail` comes from outside. */
+static void fail(formfit_run *run, formfit_status status, ff_text what, ff_text detail) {
+    formfit_context *context = run->context;
+    ff_begin(context);
+    ff_buffer *message = &context->buffer;
+    ff_buffer_clear(message);
+    ff_put_text(message, what);
+    if (!ff_is_blank(detail)) {
+        ff_put(message, ": ");
+        ff_put_redacted(message, &run->settings, detail);
+    }
+    ff_add_error(context,
+                 (formfit_error){.message = ff_buffer_text(message), .offset = FORMFIT_NO_OFFSET});
+    ff_finish(context, status);
+}
+
+static formfit_status report_cancelled(formfit_run *run) {
+    return ff_fail(run->context, FORMFIT_UNDECIDED, "the run was cancelled");
+}
+
+static ff_next leave_mode(formfit_run *run, bool whatever_the_schema) {
+    if (!ff_is_enforcing(run)) {
+        return FF_NEXT_FINISH;
+    }
+    ff_suspect_mode(run, whatever_the_schema);
+    return FF_NEXT_MODE;
+}
+
+static ff_next after_fault(formfit_run *run) {
+    const ff_fault *fault = &run->response.fault;
+    if (run->cap_raised && (fault->kind == FF_FAULT_REQUEST || run->response.status == 400)) {
+        fail(run, FORMFIT_TRUNCATED,
+             FF_TEXT("the reply was cut short, and a higher cap was refused"),
+             ff_held(&fault->message));
+        return FF_NEXT_FINISH;
+    }
+    fail(run, fault->kind == FF_FAULT_BLOCKED ? FORMFIT_REFUSED : FORMFIT_PROVIDER_ERROR,
+         ff_held(&fault->message), FF_NO_TEXT);
+    switch (fault->kind) {
+    case FF_FAULT_PASSING:
+        return ff_may_resend(run) ? FF_NEXT_RESEND : FF_NEXT_FINISH;
+    case FF_FAULT_SERVER:
+        if (run->resends_used < run->settings.resends) {
+            return ff_may_resend(run) ? FF_NEXT_RESEND : FF_NEXT_FINISH;
+        }
+        return leave_mode(run, false);
+    case FF_FAULT_STALLED:
+        if (ff_is_enforcing(run)) {
+            return leave_mode(run, false);
+        }
+        return ff_may_resend(run) ? FF_NEXT_RESEND : FF_NEXT_FINISH;
+    case FF_FAULT_STREAM:
+        return run->stream ? FF_NEXT_STOP_STREAMING : leave_mode(run, false);
+    case FF_FAULT_REQUEST:
+        return leave_mode(run, fault->whatever_the_schema);
+    default:
+        return FF_NEXT_FINISH;
+    }
+}
+
+static bool may_retry(const formfit_run *run) {
+    return run->stage != FF_STAGE_REPAIR && run->retries_left > 0;
+}
+
+/* The rest of a reply that was cut short would be invented, so it is never repaired. */
+static ff_next after_bad_reply(const formfit_run *run, formfit_status status) {
+    if (may_retry(run)) {
+        return FF_NEXT_RETRY;
+    }
+    bool may_repair = run->stage != FF_STAGE_REPAIR && status != FORMFIT_TRUNCATED &&
+                      !(run->settings.without & FORMFIT_WITHOUT_REPAIR);
+    return may_repair ? FF_NEXT_REPAIR : FF_NEXT_FINISH;
+}
+
+static bool ignored_mode(const formfit_run *run, formfit_status status) {
+    if (run->mode == FORMFIT_MODE_TOOL && run->settings.provider) {
+        return !ff_reply_call(&run->response.reply);
+    }
+    return ff_is_enforcing(run) && status == FORMFIT_NO_JSON;
+}
+
+static ff_next after_whole_reply(formfit_run *run) {
+    formfit_status status = ff_judge_reply(run);
+    bool ignored = ignored_mode(run, status);
+    if (run->stage == FF_STAGE_FIRST && (run->rejected || ignored)) {
+        run->layer = run->rejected ? "typed" : "extract";
+    }
+    if (!ignored) {
+        ff_trust_mode(run);
+    }
+    bool is_mendable = run->rejected ? status == FORMFIT_INVALID
+                                     : status >= FORMFIT_INVALID && status <= FORMFIT_INEXPRESSIBLE;
+    if (!is_mendable) {
+        return FF_NEXT_FINISH;
+    }
+    /* Repair is one paid call, whatever its reply. */
+    if (ignored && !run->rejected && run->stage != FF_STAGE_REPAIR) {
+        return leave_mode(run, false);
+    }
+    return after_bad_reply(run, status);
+}
+
+static ff_next after_reply(formfit_run *run) {
+    const ff_reply *reply = &run->response.reply;
+    ff_confirm_suspects(run);
+    run->resends_used = 0;
+    run->cap_raised = false;
+    if (run->watch.cancelled) {
+        return FF_NEXT_RETRY;
+    }
+    if (reply->stop == FF_STOP_DONE) {
+        return after_whole_reply(run);
+    }
+    if (reply->stop == FF_STOP_REFUSED) {
+        fail(run, FORMFIT_REFUSED, FF_TEXT("the model refused"),
+             ff_held(reply->refusal.length > 0 ? &reply->refusal : &reply->reason));
+        return FF_NEXT_FINISH;
+    }
+    if (reply->stop == FF_STOP_UNENFORCED) {
+        fail(run, FORMFIT_MALFORMED, FF_TEXT("the provider could not form the reply"),
+             ff_held(&reply->reason));
+        return ff_is_enforcing(run) ? FF_NEXT_MODE : after_bad_reply(run, FORMFIT_TRUNCATED);
+    }
+    fail(run, FORMFIT_TRUNCATED,
+         FF_TEXT("the reply was cut short at the token cap; raise it with --max-tokens "
+                 "(`max_tokens`)"),
+         FF_NO_TEXT);
+    return may_retry(run) && !run->settings.cap_is_fixed ? FF_NEXT_RAISE_CAP : FF_NEXT_FINISH;
+}
+
+static formfit_status report_limit(formfit_run *run) {
+    formfit_context *context = run->context;
+    if (run->response.out_of_memory) {
+        return FORMFIT_NO_MEMORY;
+    }
+    if (run->response.too_deep) {
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "the reply nests deeper than %zu levels; raise the limit with --max-depth "
+                       "(`limits.depth`)",
+                       context->limits.depth);
+    }
+    if (run->response.too_large) {
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "the reply is larger than %zu bytes; raise the limit with --max-reply-bytes "
+                       "(`limits.reply_bytes`)",
+                       context->limits.reply_bytes);
+    }
+    return ff_report_deadline(run);
+}
+
+static ff_next judge_attempt(formfit_run *run, const formfit_ending *ending) {
+    const ff_response *response = &run->response;
+    bool finished = !response->fault.kind && (response->reply.stop || run->watch.cancelled);
+    if (response->out_of_memory || response->too_deep || response->too_large ||
+        (!finished && ending->end == FORMFIT_END_TIMEOUT && ff_is_out_of_time(run))) {
+        ff_begin(run->context);
+        ff_finish(run->context, report_limit(run));
+        return FF_NEXT_FINISH;
+    }
+    ff_next next = FF_NEXT_FINISH;
+    if (finished) {
+        next = after_reply(run);
+    } else if (ending->end == FORMFIT_END_CANCELLED) {
+        ff_begin(run->context);
+        ff_finish(run->context, report_cancelled(run));
+    } else {
+        next = after_fault(run);
+    }
+    return run->context->result.status == FORMFIT_NO_MEMORY ? FF_NEXT_FINISH : next;
+}
+
+ff_next ff_decide(formfit_run *run, const formfit_ending *ending) {
+    ff_next next = judge_attempt(run, ending);
+    ff_emit_attempt(run, ending->seconds - run->request.wait_seconds);
+    bool cancelled = ending->end == FORMFIT_END_CANCELLED;
+    if (next != FF_NEXT_FINISH && (cancelled || ff_is_out_of_time(run))) {
+        ff_finish(run->context, cancelled ? report_cancelled(run) : ff_report_deadline(run));
+        return FF_NEXT_FINISH;
+    }
+    return next;
+}
