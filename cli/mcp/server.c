@@ -9,7 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/compiler.h"
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "base/context.h"
 
 extern char **environ;
 
@@ -115,13 +119,19 @@ static bool spawn(mcp_server *server, char *const *command, int input, int outpu
 
 static void stop_watcher(const mcp_server *server) {
     int saved = errno;
-    kill(server->watcher, SIGKILL);
-    waitpid(server->watcher, NULL, 0);
+    if (server->watcher > 0) {
+        kill(server->watcher, SIGKILL);
+        waitpid(server->watcher, NULL, 0);
+    }
     errno = saved;
 }
 
 bool mcp_server_start(mcp_server *server, char *const *command) {
     *server = (mcp_server){0};
+#ifdef __linux__
+    /* A container may have nothing that reaps orphans, and their group would then never empty. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
     int lifeline = start_watcher(server);
     if (lifeline < 0) {
         return false;
@@ -148,10 +158,22 @@ void mcp_server_signal(mcp_server *server, int number) {
     }
 }
 
+static void reap(mcp_server *server) {
+    int status;
+    for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (ended == server->id && !server->exited) {
+            server->exited = true;
+            server->status = status;
+        } else if (ended == server->watcher) {
+            server->watcher = 0;
+        }
+    }
+}
+
 void mcp_server_attend(mcp_server *server) {
     for (unsigned char number; read(server->signals, &number, 1) == 1;) {
         if (number == SIGCHLD) {
-            server->exited |= waitpid(server->id, &server->status, WNOHANG) == server->id;
+            reap(server);
         } else if (number == SIGUSR1 || number == SIGUSR2) {
             /* These would end a helper of the server's that does not expect them. */
             if (!server->exited) {
@@ -171,19 +193,19 @@ static void die_of(int number) {
     (void)raise(number);
 }
 
+/* Gives the rest of the group half a second to act on a signal. */
+static void await_group(mcp_server *server) {
+    double deadline = ff_now() + 0.5;
+    while (kill(-server->id, 0) == 0 && ff_now() < deadline) {
+        poll(NULL, 0, 1);
+        reap(server);
+    }
+}
+
 int mcp_server_finish(mcp_server *server) {
-    enum {
-        STEP_MILLISECONDS = 10,
-        STEPS = 50
-    };
-    /* Those that it left have been sent SIGTERM, and get a moment to act on it. */
-    for (int step = 0; step < STEPS && kill(-server->id, 0) == 0; step++) {
-        poll(NULL, 0, STEP_MILLISECONDS);
-    }
+    await_group(server);
     mcp_server_signal(server, SIGKILL);
-    if (!server->exited) {
-        waitpid(server->id, &server->status, 0);
-    }
+    await_group(server);
     stop_watcher(server);
     if (WIFSIGNALED(server->status)) {
         die_of(WTERMSIG(server->status));

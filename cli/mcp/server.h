@@ -26,7 +26,8 @@ void mcp_server_attend(mcp_server *server);
 /* Signals the server and all that it has started. */
 void mcp_server_signal(mcp_server *server, int number);
 
-/* Ends whatever is left of them. Returns the server's exit status, or dies of the same signal. */
+/* Once the server has exited, ends whatever it has left. Returns the server's exit status, or dies
+ * of the same signal. */
 int mcp_server_finish(mcp_server *server);
 
 #endif

@@ -44,9 +44,8 @@ static unsigned allowed_fits(const formfit_guard *guard, const ff_tool *tool) {
     if (guard->options.no_repair) {
         return nulls;
     }
-    /* With only names to go by, any other fit would be a guess. */
-    return tool->only_required ? FF_FIT_STRINGIFIED
-                               : (FF_FITS_STANDARD & ~FF_FIT_DROP_NULL) | nulls;
+    /* With part of a schema to go by, any other fit would be a guess. */
+    return tool->has_stand_in ? FF_FIT_STRINGIFIED : (FF_FITS_STANDARD & ~FF_FIT_DROP_NULL) | nulls;
 }
 
 static bool passes_as_given(formfit_guard *guard, const call *c) {
@@ -63,27 +62,53 @@ static formfit_status restore_with(formfit_guard *guard, const call *c, unsigned
                             FORMFIT_RESTORE_REPLY_LOCATIONS, &guard->value);
 }
 
-static bool differs_from_given(formfit_guard *guard, const call *c) {
+/* NULL when memory runs out. */
+static const ff_value *read_restored(formfit_guard *guard) {
+    const formfit_limits limits = {.depth = SIZE_MAX, .document_bytes = INT32_MAX};
     ff_document *restored = ff_context_document(guard->context);
-    return !restored ||
-           ff_read(restored, ff_guard_text(guard, &guard->value), &guard->context->limits) !=
-               FF_SYNTAX_OK ||
-           ff_compare(restored->root, c->arguments, &guard->allocator) != FF_SAME;
+    ff_text json = ff_guard_text(guard, &guard->value);
+    return restored && ff_read(restored, json, &limits) == FF_SYNTAX_OK ? restored->root : NULL;
 }
 
-/* The client was shown the adapted shape, so that reading comes first. A call in the server's own
- * shape needs no repair either. */
-static formfit_status restore(formfit_guard *guard, call *c) {
-    formfit_status status = restore_with(guard, c, 0);
-    if (status == FORMFIT_INVALID) {
-        ff_guard_begin(guard);
-        if (passes_as_given(guard, c)) {
-            return FORMFIT_VALID;
+static bool may_hold_null(const ff_value *root) {
+    for (const ff_value *entry = root; root && entry < ff_after(root); entry++) {
+        if (ff_is(entry, FF_NULLS)) {
+            return true;
         }
-        status = restore_with(guard, c, allowed_fits(guard, c->tool) | FF_FIT_OMITTED_NULL);
     }
-    c->replaced = status == FORMFIT_VALID && differs_from_given(guard, c);
-    return status;
+    return !root;
+}
+
+/* Takes them out of the result, and says whether there were any. */
+static bool take_omitted_nulls(formfit_context *context) {
+    size_t count = context->result.repair_count;
+    context->result.repair_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(context->repairs[i].kind, "omitted_null") != 0) {
+            context->repairs[context->result.repair_count++] = context->repairs[i];
+        }
+    }
+    return context->result.repair_count < count;
+}
+
+/* Few clients make a model write the null that stands for an absent property, so one may be left
+ * out. But a null that the model did not write must never reach the server. */
+static formfit_status restore(formfit_guard *guard, call *c) {
+    unsigned fits = allowed_fits(guard, c->tool);
+    formfit_status status = restore_with(guard, c, fits | FF_FIT_OMITTED_NULL);
+    bool filled_in = take_omitted_nulls(guard->context);
+    if (status == FORMFIT_VALID && ((filled_in && may_hold_null(read_restored(guard))) ||
+                                    (fits == 0 && guard->context->result.repair_count > 0))) {
+        status = restore_with(guard, c, fits);
+    }
+    if (status != FORMFIT_VALID) {
+        return status;
+    }
+    const ff_value *restored = read_restored(guard);
+    ff_sameness sameness =
+        restored ? ff_compare(restored, c->arguments, &guard->allocator) : FF_SAMENESS_NO_MEMORY;
+    c->replaced = sameness == FF_DIFFERENT;
+    return sameness == FF_SAMENESS_NO_MEMORY ? FORMFIT_NO_MEMORY : FORMFIT_VALID;
 }
 
 static formfit_status judge(formfit_guard *guard, call *c) {
@@ -188,8 +213,8 @@ static ff_fate accept(formfit_guard *guard, const call *c) {
         decision.decision = "unchecked";
         decision.summary = "the server does not list this tool, so the call is left to it";
         decision.status = FORMFIT_UNDECIDED;
-    } else if (!c->tool->input || c->tool->only_required) {
-        decision.decision = c->replaced ? "repaired" : "unchecked";
+    } else if (!c->tool->input || c->tool->has_stand_in) {
+        decision.decision = "unchecked";
         decision.status = FORMFIT_BAD_SCHEMA;
     }
     if (c->replaced && guard->context->result.repair_count > 0) {

@@ -18,7 +18,7 @@ typedef struct ff_tool {
     formfit_schema *input; /* Each is NULL if there is nothing to check. */
     formfit_schema *output;
     formfit_adapter *adapter;
-    bool only_required; /* The schema is unusable, and `input` holds its required names. */
+    bool has_stand_in; /* The schema is unusable, and `input` is what could be read of it. */
 } ff_tool;
 
 /* A tool as the server last listed it. */
@@ -213,6 +213,12 @@ ff_fate ff_refuse_unclear(formfit_guard *guard, formfit_side from, ff_text id, i
 /* Sends the error for a line that could not be read to whoever is left waiting. */
 void ff_refuse_unread(formfit_guard *guard, formfit_side from, const ff_skim *skim,
                       formfit_status status);
+
+/* schemas.c */
+
+/* Sets the tool's schemas and adapter from its sources, and reports any that is unusable. */
+void ff_compile_tool(formfit_guard *guard, ff_tool *tool);
+void ff_put_adapted_schema(formfit_guard *guard, ff_buffer *out, const ff_tool *tool);
 
 /* tools.c */
 

@@ -1,13 +1,9 @@
-/* The tools that the server has listed, with their compiled schemas. */
+/* The tools that the server has listed. */
 #include "mcp/guard.h"
 
 #include <math.h>
 
-#include "adapt/adapt.h"
-#include "schema/compile.h"
-#include "schema/inputs.h"
 #include "json/number.h"
-#include "json/writer.h"
 
 ff_tool *ff_tool_hold(ff_tool *tool) {
     if (tool) {
@@ -34,99 +30,6 @@ static size_t size_of(const ff_tool *tool) {
            tool->output_source.length;
 }
 
-/* With no resources and no loader, a reference can reach nothing outside its schema. */
-static formfit_schema_options schema_options(const formfit_guard *guard) {
-    return (formfit_schema_options){.dialect = guard->options.dialect,
-                                    .dialect_chosen = guard->options.dialect_chosen,
-                                    .formats = guard->options.formats};
-}
-
-static formfit_status compile(formfit_guard *guard, formfit_schema **schema, ff_text source) {
-    formfit_schema_options options = schema_options(guard);
-    ff_guard_begin(guard);
-    formfit_status status =
-        formfit_schema_compile(guard->context, schema, source.data, source.length, &options);
-    if (*schema && options.formats == FORMFIT_FORMATS_DEFAULT) {
-        /* Fitting and restoring must then assert just the formats that validating does. */
-        (*schema)->formats = FORMFIT_FORMATS_ANNOTATE;
-    }
-    return status;
-}
-
-static void report_schema(formfit_guard *guard, const ff_tool *tool, formfit_status status,
-                          const char *decision, const char *summary) {
-    ff_report_decision(guard, (ff_decision){"schema", decision, summary, .tool = tool->name,
-                                            .status = status, .quotes_no_value = true});
-}
-
-/* A server fills in a default itself, so such a name need not be given. */
-static bool put_required_names(ff_buffer *out, const ff_node *root, ff_arena *arena) {
-    ff_inputs inputs;
-    ff_map defaults = {.arena = arena};
-    if (!ff_find_inputs(&inputs, root, arena)) {
-        return false;
-    }
-    for (const ff_input *property = inputs.properties; property; property = property->next) {
-        void **slot = ff_map_slot(&defaults, ff_value_text(property->name));
-        if (!slot) {
-            return false;
-        }
-        *slot = (void *)ff_get(property->name + 1, "default");
-    }
-    for (const ff_input *required = inputs.required; required; required = required->next) {
-        if (!ff_map_get(&defaults, ff_value_text(required->name))) {
-            ff_write_comma(out);
-            ff_write_string(out, ff_value_text(required->name));
-        }
-    }
-    return true;
-}
-
-/* Stands in for an unusable schema, with the names that every call must have. */
-static void compile_required_names(formfit_guard *guard, ff_tool *tool) {
-    formfit_schema_options options = schema_options(guard);
-    formfit_schema *salvaged;
-    tool->only_required = true;
-    formfit_status status =
-        ff_compile(guard->context, &salvaged, tool->input_source, &options, FF_COMPILE_SALVAGE);
-    guard->failed |= status == FORMFIT_NO_MEMORY;
-    if (status != FORMFIT_VALID) {
-        return;
-    }
-    ff_buffer *out = &guard->value;
-    ff_buffer_clear(out);
-    ff_put(out, "{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\","
-                "\"type\":\"object\",\"required\":[");
-    guard->failed |= !put_required_names(out, salvaged->root, &guard->context->arena);
-    ff_put(out, "]}");
-    formfit_schema_free(salvaged);
-    compile(guard, &tool->input, ff_guard_text(guard, out));
-}
-
-static void compile_input(formfit_guard *guard, ff_tool *tool) {
-    formfit_status status = compile(guard, &tool->input, tool->input_source);
-    if (status != FORMFIT_VALID) {
-        report_schema(guard, tool, status, "unusable_input",
-                      "its inputSchema is unusable, so calls are checked only for required names");
-        compile_required_names(guard, tool);
-    } else if (guard->options.adapt) {
-        formfit_adapt_options options = {.target = guard->options.target, .as_tool = true};
-        status = formfit_adapt(guard->context, &tool->adapter, tool->input, &options);
-        if (status != FORMFIT_VALID) {
-            report_schema(guard, tool, status, "not_adapted",
-                          "its inputSchema cannot be adapted, and is listed as it is");
-        }
-    }
-}
-
-static void compile_output(formfit_guard *guard, ff_tool *tool) {
-    formfit_status status = compile(guard, &tool->output, tool->output_source);
-    if (status != FORMFIT_VALID) {
-        report_schema(guard, tool, status, "unusable_output",
-                      "its outputSchema is unusable, so results are not checked");
-    }
-}
-
 static ff_text copy_to(char **room, ff_text text) {
     ff_text copy = {memcpy(*room, text.data, text.length), text.length};
     *room += text.length;
@@ -145,12 +48,7 @@ static ff_tool *new_tool(formfit_guard *guard, const ff_tool *sketch) {
     tool->name = copy_to(&room, sketch->name);
     tool->input_source = copy_to(&room, sketch->input_source);
     tool->output_source = copy_to(&room, sketch->output_source);
-    if (tool->input_source.length > 0) {
-        compile_input(guard, tool);
-    }
-    if (tool->output_source.length > 0) {
-        compile_output(guard, tool);
-    }
+    ff_compile_tool(guard, tool);
     return tool;
 }
 
@@ -245,7 +143,7 @@ ff_fate ff_adapt_page(formfit_guard *guard, const ff_value *reply) {
         if (listed && listed->tool->adapter && old.data) {
             size_t start = (size_t)(old.data - rest.data);
             ff_put_bytes(&guard->rewritten, rest.data, start);
-            ff_put_text(&guard->rewritten, formfit_adapter_schema(listed->tool->adapter));
+            ff_put_adapted_schema(guard, &guard->rewritten, listed->tool);
             rest = ff_text_from(rest, start + old.length);
         }
     }

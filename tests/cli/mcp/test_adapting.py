@@ -61,11 +61,28 @@ def test_the_whole_original_schema_is_enforced(start, encode):
     )
 
 
-@pytest.mark.parametrize("labels", [{"a": 1}, {}])
-def test_a_call_in_the_servers_own_shape_passes_as_it_is(start, labels):
-    guard = start("--for", "openai")
-    guard.lists(LABEL)
-    guard.passes(call(1, {"labels": labels}, "label"))
+@pytest.mark.parametrize("options", [(), ("--no-repair",)])
+def test_a_null_that_stands_for_absence_may_be_left_out(start, options):
+    guard = start("--for", "openai", *options)
+    guard.lists(STOCK, tool("put", {"value": {}, "limit": {"type": "integer"}}))
+    guard.passes(call(1, {"bin": 1}))
+    assert guard.forwards(call(2, {"value": "[1]"}, "put")) == {"value": [1]}
+    assert guard.log == ""
+
+
+def test_a_slip_in_the_listed_shape_is_not_passed_off_as_the_servers_own(start):
+    guard = start("--for", "openai", "--no-repair")
+    guard.lists(tool("put", {"value": {}}))
+    for text in ("[1", "bare words"):
+        assert "/value" in refusal(guard.stops(call(1, {"value": text}, "put")))
+
+
+def test_googles_types_are_listed_as_mcp_spells_them(start):
+    properties = {"type": {"type": "array", "items": {"enum": ["STRING"]}}}
+    (listed,) = start("--for", "google").lists(tool("t", properties))
+    assert listed["inputSchema"]["type"] == "object"
+    items = {"type": "string", "enum": ["STRING"]}
+    assert listed["inputSchema"]["properties"]["type"]["items"].items() >= items.items()
 
 
 @pytest.mark.parametrize("target", ["google", "google-json", "anthropic", "llamacpp"])
@@ -83,9 +100,12 @@ def test_a_required_null_is_not_invented(start, options):
     assert "filter" in refusal(guard.stops(call(1, {"limit": 1}, "delete")))
 
 
-def test_an_unusable_schema_is_listed_as_it_is(start):
-    broken = tool("broken", {"a": {"$ref": "#/gone"}})
-    assert start("--for", "google").lists(broken) == [broken]
+@pytest.mark.parametrize("target", ["google", "openai"])
+def test_an_unusable_schema_does_not_spoil_the_list(start, formfit, write, target):
+    guard = start("--for", target)
+    (listed,) = guard.lists(tool("broken", {"a": {"$ref": "#/gone"}, "n": {"type": "integer"}}))
+    assert formfit("check", write("listed.json", listed["inputSchema"]), "--for", target).code == 0
+    assert guard.forwards(call(1, {"a": "[1]", "n": 2}, "broken")) == {"a": [1], "n": 2}
 
 
 def test_warn_cannot_adapt(formfit):
@@ -99,7 +119,8 @@ def test_the_tools_of_public_servers_all_adapt(start, shared, target):
     lines = (shared / "data/real-schemas/mcp-tools.jsonl").read_text().splitlines()
     tools = [json.loads(line) | {"name": f"t{number}"} for number, line in enumerate(lines)]
     guard = start("--for", target)
-    assert all("$schema" not in listed["inputSchema"] for listed in guard.lists(*tools))
+    schemas = [listed["inputSchema"] for listed in guard.lists(*tools)]
+    assert all(schema["type"] == "object" and "$schema" not in schema for schema in schemas)
     assert guard.log == ""
 
 

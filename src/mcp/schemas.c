@@ -1,0 +1,170 @@
+/* Compiles and adapts a tool's schemas, and finds a stand-in for one that is unusable. */
+#include "mcp/guard.h"
+
+#include "schema/compile.h"
+#include "schema/inputs.h"
+#include "json/writer.h"
+
+/* With no resources and no loader, a reference can reach nothing outside its schema. */
+static formfit_schema_options schema_options(const formfit_guard *guard) {
+    return (formfit_schema_options){.dialect = guard->options.dialect,
+                                    .dialect_chosen = guard->options.dialect_chosen,
+                                    .formats = guard->options.formats};
+}
+
+static formfit_status compile(formfit_guard *guard, formfit_schema **schema, ff_text source) {
+    formfit_schema_options options = schema_options(guard);
+    ff_guard_begin(guard);
+    formfit_status status =
+        formfit_schema_compile(guard->context, schema, source.data, source.length, &options);
+    if (*schema && options.formats == FORMFIT_FORMATS_DEFAULT) {
+        /* Fitting and restoring must then assert just the formats that validating does. */
+        (*schema)->formats = FORMFIT_FORMATS_ANNOTATE;
+    }
+    return status;
+}
+
+static void report_schema(formfit_guard *guard, const ff_tool *tool, formfit_status status,
+                          const char *decision, const char *summary) {
+    ff_report_decision(guard, (ff_decision){"schema", decision, summary, .tool = tool->name,
+                                            .status = status, .quotes_no_value = true});
+}
+
+/* A server fills in a default itself, so such a name need not be given. */
+static bool put_required(ff_buffer *out, const ff_inputs *inputs, ff_arena *arena) {
+    ff_map defaults = {.arena = arena};
+    for (const ff_input *property = inputs->properties; property; property = property->next) {
+        void **slot = ff_map_slot(&defaults, ff_value_text(property->name));
+        if (!slot) {
+            return false;
+        }
+        *slot = (void *)ff_get(property->name + 1, "default");
+    }
+    ff_put(out, ",\"required\":[");
+    for (const ff_input *required = inputs->required; required; required = required->next) {
+        if (!ff_map_get(&defaults, ff_value_text(required->name))) {
+            ff_write_comma(out);
+            ff_write_string(out, ff_value_text(required->name));
+        }
+    }
+    ff_put_char(out, ']');
+    return true;
+}
+
+/* A declaration that cannot stand alone allows any value. */
+static void put_declaration(formfit_guard *guard, ff_buffer *out, const ff_value *declaration) {
+    size_t start = out->length;
+    ff_write_value(out, declaration);
+    ff_text source = ff_text_from(ff_guard_text(guard, out), out->failed ? 0 : start);
+    formfit_schema *alone = NULL;
+    if (ff_text_find(source, FF_TEXT("\"$")) != SIZE_MAX ||
+        compile(guard, &alone, source) != FORMFIT_VALID) {
+        out->length = start;
+        ff_put(out, "true");
+    }
+    formfit_schema_free(alone);
+}
+
+static void put_properties(formfit_guard *guard, ff_buffer *out, const ff_inputs *inputs) {
+    ff_put(out, inputs->properties ? "" : ",\"additionalProperties\":true");
+    ff_put(out, ",\"properties\":{");
+    for (const ff_input *property = inputs->properties; property; property = property->next) {
+        ff_write_key(out, ff_value_text(property->name));
+        put_declaration(guard, out, property->name + 1);
+    }
+    ff_put_char(out, '}');
+}
+
+/* The names that every call must have. A provider refuses a whole request for one bad schema, so a
+ * stand-in that is to be adapted and listed also declares what it can. */
+static void compile_stand_in(formfit_guard *guard, ff_tool *tool) {
+    formfit_schema_options options = schema_options(guard);
+    formfit_schema *salvaged = NULL;
+    ff_arena arena = {.allocator = &guard->allocator};
+    ff_inputs inputs = {0};
+    guard->failed |= ff_compile(guard->context, &salvaged, tool->input_source, &options,
+                                FF_COMPILE_SALVAGE) == FORMFIT_NO_MEMORY ||
+                     (salvaged && !ff_find_inputs(&inputs, salvaged->root, &arena));
+    ff_buffer *out = &guard->value;
+    ff_buffer_clear(out);
+    ff_put(out,
+           "{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\",\"type\":\"object\"");
+    guard->failed |= !put_required(out, &inputs, &arena);
+    if (guard->options.adapt) {
+        put_properties(guard, out, &inputs);
+    }
+    ff_put_char(out, '}');
+    ff_arena_free(&arena);
+    formfit_schema_free(salvaged);
+    tool->has_stand_in = true;
+    compile(guard, &tool->input, ff_guard_text(guard, out));
+}
+
+static void compile_input(formfit_guard *guard, ff_tool *tool) {
+    formfit_status status = compile(guard, &tool->input, tool->input_source);
+    if (status != FORMFIT_VALID) {
+        report_schema(guard, tool, status, "unusable_input",
+                      "its inputSchema is unusable, so calls are checked only in part");
+        compile_stand_in(guard, tool);
+    }
+    if (tool->input && guard->options.adapt) {
+        formfit_adapt_options options = {.target = guard->options.target, .as_tool = true};
+        status = formfit_adapt(guard->context, &tool->adapter, tool->input, &options);
+        if (status != FORMFIT_VALID) {
+            report_schema(guard, tool, status, "not_adapted",
+                          "its inputSchema cannot be adapted, and is listed as it is");
+        }
+    }
+}
+
+static void compile_output(formfit_guard *guard, ff_tool *tool) {
+    formfit_status status = compile(guard, &tool->output, tool->output_source);
+    if (status != FORMFIT_VALID) {
+        report_schema(guard, tool, status, "unusable_output",
+                      "its outputSchema is unusable, so results are not checked");
+    }
+}
+
+void ff_compile_tool(formfit_guard *guard, ff_tool *tool) {
+    if (tool->input_source.length > 0) {
+        compile_input(guard, tool);
+    }
+    if (tool->output_source.length > 0) {
+        compile_output(guard, tool);
+    }
+}
+
+/* `text` is a copy of what `document` was read from. */
+static void lower_types(char *text, const ff_document *document, const ff_value *schema) {
+    const ff_value *type = ff_get(schema, "type");
+    const ff_value *items = ff_get(schema, "items");
+    const ff_value *properties = ff_get(schema, "properties");
+    const ff_value *branches = ff_get(schema, "anyOf");
+    for (size_t i = 0; ff_is(type, FF_STRINGS) && i < type->length; i++) {
+        text[ff_offset_of(document, type) + 1 + i] = ff_lower(type->text[i]);
+    }
+    if (items) {
+        lower_types(text, document, items);
+    }
+    if (ff_is(properties, FF_OBJECTS)) {
+        FF_EACH_MEMBER(key, properties) {
+            lower_types(text, document, key + 1);
+        }
+    }
+    if (ff_is(branches, FF_ARRAYS)) {
+        FF_EACH_ITEM(branch, branches) {
+            lower_types(text, document, branch);
+        }
+    }
+}
+
+void ff_put_adapted_schema(formfit_guard *guard, ff_buffer *out, const ff_tool *tool) {
+    ff_text schema = formfit_adapter_schema(tool->adapter);
+    size_t start = out->length;
+    ff_put_text(out, schema);
+    /* Google takes types in either case, and MCP clients refuse a list that says "OBJECT". */
+    if (guard->options.target == FORMFIT_TARGET_GOOGLE && !out->failed &&
+        ff_read_part(guard, schema)) {
+        lower_types(out->data + start, &guard->part, guard->part.root);
+    }
+}
