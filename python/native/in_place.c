@@ -23,6 +23,15 @@ FF_INLINE int64_t load_integer(const ff_value *value) {
     return value->length ? ff_small_integer(value) : PyLong_AsLongLong(ffpy_unread_object(value));
 }
 
+FF_INLINE bool load_floor(const ff_value *value, int64_t *below) {
+    if (value->length) {
+        return ff_floor_of_fraction(value, below);
+    }
+    double number = PyFloat_AsDouble(ffpy_unread_object(value));
+    *below = (int64_t)number - (number < 0);
+    return true;
+}
+
 #include "validate/tape_instance.h"
 
 #include "validate/evaluator_template.h"

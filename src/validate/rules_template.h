@@ -152,8 +152,7 @@ static ff_verdict check_number(ff_evaluator *evaluator, const void *operand,
     }
     if (ff_kind_of(value) == FF_FRACTION && !divisor) {
         int64_t floor;
-        load_text(evaluator, value);
-        if (ff_floor_of_fraction(value, &floor) && floor >= rules->least_floor &&
+        if (load_floor(value, &floor) && floor >= rules->least_floor &&
             floor <= rules->greatest_floor) {
             return FF_PASSES;
         }
