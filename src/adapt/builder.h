@@ -28,6 +28,7 @@ typedef struct ff_adapt_scratch {
     ff_term_list demanded; /* What the next slot must satisfy */
     ff_term_list hinted;   /* What may apply to it, and so declares properties for it */
     ff_term_list path;
+    ff_term_list pending;
     struct ff_node_mark {
         uint32_t position;
         uint32_t expansion;

@@ -4,9 +4,10 @@
 #include "validate/outline.h"
 
 enum {
-    MOST_NESTING = 200, /* Of steps on one value, which is what the C stack holds */
+    MOST_NESTING = 200, /* Of unions on one value, since each takes C stack */
     SPARE_CASES = 32,   /* Cases beyond one for each branch, as when two unions multiply */
-    NAMED_LINKS = 8,    /* Bare references that are followed one by one, for their descriptions */
+    NAMED_LINKS =
+        64, /* Until the path is this long, a bare reference is kept for its description. */
     UNIONS = 1 << FF_ANY_OF | 1 << FF_ONE_OF
 };
 
@@ -39,21 +40,33 @@ static bool join_path(expansion *e, const ff_node *node, const ff_scope *scope) 
     return --e->b->work >= 0;
 }
 
-/* Returns the kinds that the node leaves possible. */
-static ff_kinds demand(expansion *e, const ff_node *node, const ff_scope *scope, unsigned nesting) {
-    node = nesting > NAMED_LINKS ? node->shortcut : node;
-    if (nesting < MOST_NESTING && join_path(e, node, scope)) {
-        scope = e->path->items[e->path->count - 1].scope;
-        for (const ff_step *step = node->steps; step; step = step->next) {
+/* Puts on the path, in the order of the text, all that the node applies without a condition.
+ * Returns the kinds that the node leaves possible. */
+static ff_kinds demand(expansion *e, const ff_node *node, const ff_scope *scope) {
+    ff_term_list *pending = &e->b->scratch->pending;
+    pending->count = 0;
+    for (ff_term term = {node, scope, 0};; term = pending->items[--pending->count]) {
+        const ff_node *next = e->path->count > NAMED_LINKS ? term.node->shortcut : term.node;
+        size_t first = pending->count;
+        const ff_step *step = join_path(e, next, term.scope) ? next->steps : NULL;
+        for (; step; step = step->next) {
+            const ff_scope *inner = e->path->items[e->path->count - 1].scope;
             if (step->operation == FF_REF || step->operation == FF_DYNAMIC_REF) {
-                demand(e, ff_step_target(step, scope), scope, nesting + 1);
+                ff_push_term(e->b, pending, ff_step_target(step, inner), inner);
             }
             for (uint32_t i = 0; step->operation == FF_ALL_OF && i < step->count; i++) {
-                demand(e, step->branches[i], scope, nesting + 1);
+                ff_push_term(e->b, pending, step->branches[i], inner);
             }
         }
+        for (size_t last = pending->count; first + 1 < last; first++, last--) {
+            ff_term swapped = pending->items[first];
+            pending->items[first] = pending->items[last - 1];
+            pending->items[last - 1] = swapped;
+        }
+        if (pending->count == 0) {
+            return node->accepts & node->types;
+        }
     }
-    return node->accepts & node->types;
 }
 
 static void hint_branches(expansion *e, ff_term term, unsigned operations) {
@@ -188,7 +201,7 @@ static void spread(expansion *e, size_t at, const ff_step *after, ff_kinds kinds
         uint32_t *seen_in = &e->b->scratch->marks[branch->index].expansion;
         e->cases_left += *seen_in != e->b->scratch->expansions;
         *seen_in = e->b->scratch->expansions;
-        ff_kinds allowed = demand(e, branch, e->path->items[at].scope, 0);
+        ff_kinds allowed = demand(e, branch, e->path->items[at].scope);
         spread(e, at, step, kinds & allowed, nesting + 1);
         e->path->count = length;
     }
@@ -199,7 +212,7 @@ static ff_terms expand(expansion *e, const ff_term *terms, size_t count, ff_kind
     ff_case **start = e->tail;
     e->path->count = 0;
     for (size_t i = 0; i < count; i++) {
-        kinds &= demand(e, terms[i].node, terms[i].scope, 0);
+        kinds &= demand(e, terms[i].node, terms[i].scope);
     }
     size_t common = e->path->count;
     e->b->scratch->expansions++;

@@ -6,7 +6,7 @@ enum {
     MOST_DEPTH = 32,
     MOST_TURNS = 3,
     MOST_UNROLLED_SHAPES = 400, /* Beyond one for each subschema of the original, as the next is */
-    MOST_SHAPES = 10000,
+    MOST_SHAPES = 5000,
     MOST_BYTES = 1 << 20, /* Beyond a few times the original's */
     WORK = 1000000,       /* For one attempt, beyond some for each byte of the original */
     NARROWEST_SPILL = 64

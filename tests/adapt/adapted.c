@@ -40,7 +40,7 @@ adapted adapt_compiled(formfit_context *context, const formfit_schema *schema,
 }
 
 adapted adapt_text(formfit_context *context, const char *schema, formfit_target target) {
-    formfit_schema *original = compile(context, schema, NULL);
+    formfit_schema *original = compile(context, strchr(schema, '\'') ? json(schema) : schema, NULL);
     adapted a = adapt_compiled(context, original, target, schema);
     expect_valid(&a, a.adapter ? FORMFIT_VALID : FORMFIT_BAD_SCHEMA, "adapting", FF_TEXT(""));
     a.owned = original;
@@ -93,6 +93,36 @@ bool restores_validly(adapted *a, const formfit_schema *original, ff_text reply)
                  "an invalid value was restored", reply);
     ff_buffer_free(&value);
     return true;
+}
+
+void assert_encodes(adapted *a, const char *value, const char *expected) {
+    ff_text text = ff_text_of(json(value));
+    expect_valid(a, round_trip(a, text), "encoding", text);
+    if (expected) {
+        assert_string_equal(ff_buffer_text(&a->encoded).data, json(expected));
+    }
+}
+
+void assert_schema_has(const adapted *a, const char *part) {
+    ff_text text = formfit_adapter_schema(a->adapter);
+    expect_valid(a, strstr(text.data, json(part)) ? FORMFIT_VALID : FORMFIT_INVALID, part, text);
+}
+
+void assert_schema_lacks(const adapted *a, const char *part) {
+    ff_text text = formfit_adapter_schema(a->adapter);
+    expect_valid(a, strstr(text.data, json(part)) ? FORMFIT_INVALID : FORMFIT_VALID, part, text);
+}
+
+void assert_noted(const adapted *a, const char *kind, const char *location) {
+    assert_int_equal(formfit_adapter_notes(a->context, a->adapter), FORMFIT_VALID);
+    const formfit_result *result = formfit_last_result(a->context);
+    for (size_t i = 0; i < result->note_count; i++) {
+        if (strcmp(result->notes[i].kind, kind) == 0 &&
+            ff_text_is(result->notes[i].keyword_location, location)) {
+            return;
+        }
+    }
+    fail_msg("no %s at %s in %s", kind, location, formfit_record(a->context, "").data);
 }
 
 const char *json(const char *text) {

@@ -21,7 +21,7 @@ typedef struct adapted {
 adapted adapt_compiled(formfit_context *context, const formfit_schema *schema,
                        formfit_target target, const char *label);
 
-/* The schema must not be refused. */
+/* The schema, a text for json(), must not be refused. */
 adapted adapt_text(formfit_context *context, const char *schema, formfit_target target);
 void adapted_free(adapted *a);
 
@@ -31,6 +31,12 @@ formfit_status round_trip(adapted *a, ff_text value);
 
 /* If the reply restores at all, the value must pass `original`. Returns whether it did. */
 bool restores_validly(adapted *a, const formfit_schema *original, ff_text reply);
+
+/* These take texts for json(). */
+void assert_encodes(adapted *a, const char *value, const char *expected);
+void assert_schema_has(const adapted *a, const char *part);
+void assert_schema_lacks(const adapted *a, const char *part);
+void assert_noted(const adapted *a, const char *kind, const char *location);
 
 bool same_json(ff_text a, ff_text b);
 
