@@ -1,11 +1,15 @@
 """What ties a schema to a Python type."""
 
 import typing
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Protocol
 
 from ._conversion import error_at
 from ._errors import Undecided
+
+if typing.TYPE_CHECKING:
+    from ._pydantic_types import PydanticBinder
 
 # A JSON Pointer, and what is wrong there.
 Fault = tuple[str, str]
@@ -14,6 +18,7 @@ Fault = tuple[str, str]
 # Digits below a microsecond would be lost.
 _CLOCK = r"\d{2}:\d{2}(:\d{2}(\.\d{1,6}0*)?)?([Zz]|[+-]\d{2}:\d{2})?"
 TIME_SCHEMA = {"type": "string", "pattern": f"^{_CLOCK}$"}
+INTEGER_KEY_SCHEMA = {"type": "string", "pattern": "^(0|-?[1-9][0-9]*)$"}
 DATETIME_SCHEMA = {"type": "string", "pattern": rf"^\d{{4}}-\d{{2}}-\d{{2}}[Tt ]{_CLOCK}$"}
 
 
@@ -41,20 +46,20 @@ def is_type(source: object) -> bool:
     )
 
 
-def _new_binder(hint: Any) -> Binder:
-    from ._standard_types import ForeignType, StandardBinder
-
-    try:
-        return StandardBinder(hint)
-    except ForeignType as foreign:
-        reason = foreign.args[0]
+def pydantic_binder(hint: Any) -> "PydanticBinder":
     try:
         from ._pydantic_types import PydanticBinder
     except ImportError as error:
-        raise TypeError(
-            f"a schema for {reason!r} needs pydantic 2: pip install pydantic"
-        ) from error
+        raise TypeError(f"a schema for {hint!r} needs pydantic 2: pip install pydantic") from error
     return PydanticBinder(hint)
+
+
+def _new_binder(hint: Any) -> Binder:
+    from ._standard_types import ForeignType, StandardBinder
+
+    with suppress(ForeignType):
+        return StandardBinder(hint)
+    return pydantic_binder(hint)
 
 
 _binder_of_class = lru_cache(maxsize=256)(_new_binder)

@@ -82,6 +82,9 @@ class Answer(_core.Result[T], Generic[T]):
     attempts: int
     layer: str  # "tool", "typed", "extract", "retry" or "repair"
 
+    def __repr__(self) -> str:
+        return f"Answer(value={self.value!r}, attempts={self.attempts}, usage={self.usage})"
+
     def _told(self, **story: object) -> Self:
         vars(self).update(story)
         return self

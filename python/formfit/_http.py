@@ -16,6 +16,8 @@ from ._core import Engine
 from ._exchange import Reply, Request
 
 TIMED_OUT = Reply(end="timeout")
+# A connection can be used again only if its body was read to the end, which follows the last event.
+LINGER_SECONDS = 0.05
 
 
 @cache
@@ -33,11 +35,13 @@ def new_async_client() -> httpx.AsyncClient:
 
 
 def _arguments(request: Request) -> dict[str, Any]:
+    # A small compressed body could unpack to far more than the limit on a reply.
+    headers = {"accept-encoding": "identity"}
+    headers.update((name.lower(), value) for name, value in request.headers.items())
     return {
         "method": "POST",
         "url": request.url,
-        # A small compressed body could unpack to far more than the limit on a reply.
-        "headers": {"accept-encoding": "identity", **request.headers},
+        "headers": {name: value.encode() for name, value in headers.items()},
         "content": request.content,
         "timeout": min(request.stall, request.timeout or request.stall),
         # A redirect would take the key elsewhere.
@@ -61,6 +65,12 @@ def _ending(error: Exception) -> Reply:
     raise error
 
 
+def _socket_of(response: httpx.Response) -> Any:
+    """None for HTTP/2, where other calls share it."""
+    stream = response.extensions.get("network_stream")
+    return stream and response.http_version.startswith("HTTP/1") and stream.get_extra_info("socket")
+
+
 @contextmanager
 def _deadline(
     response: httpx.Response, seconds: float | None, passed: threading.Event
@@ -69,11 +79,9 @@ def _deadline(
 
     def hang_up() -> None:
         passed.set()
-        # Later versions share a connection between calls.
-        if response.http_version == "HTTP/1.1":
-            with suppress(KeyError, AttributeError, OSError):
-                stream = response.extensions["network_stream"]
-                socket.socket.shutdown(stream.get_extra_info("socket"), socket.SHUT_RDWR)
+        if not response.is_closed and (connection := _socket_of(response)):
+            with suppress(OSError):
+                socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
     timer = threading.Timer(seconds or 0, hang_up)
     if seconds is not None:
@@ -84,6 +92,13 @@ def _deadline(
         timer.cancel()
 
 
+def _linger(response: httpx.Response, chunks: Iterator[bytes]) -> None:
+    if not response.is_closed and _socket_of(response):
+        passed = threading.Event()
+        with _deadline(response, LINGER_SECONDS, passed), suppress(Exception):
+            any(passed.is_set() for _ in chunks)
+
+
 def post(client: httpx.Client, request: Request, engine: Engine) -> Reply:
     started = time.monotonic()
     passed = threading.Event()
@@ -91,10 +106,12 @@ def post(client: httpx.Client, request: Request, engine: Engine) -> Reply:
         with client.stream(**_arguments(request)) as response:
             left = request.timeout and request.timeout - (time.monotonic() - started)
             engine.begin(response.status_code, response.headers.multi_items())
+            chunks = response.iter_bytes()
             with _deadline(response, left, passed):
-                for chunk in response.iter_bytes():
+                for chunk in chunks:
                     if passed.is_set() or not engine.feed(chunk):
                         break
+            _linger(response, chunks)
     except Exception as error:
         ending = _ending(error)
     else:
@@ -118,6 +135,11 @@ async def post_async(
                     if not engine.feed(chunk):
                         break
                     await after_chunk()
+                with suppress(Exception):
+                    deadline.reschedule(None)
+                    async with asyncio.timeout(LINGER_SECONDS):
+                        async for _ in chunks:
+                            pass
     except Exception as error:
         return TIMED_OUT if deadline.expired() else _ending(error)
     return Reply()

@@ -61,7 +61,7 @@ class Listener:
             verdict = str(error) or False
         if inspect.isawaitable(verdict):
             raise TypeError("check must not be async")
-        if verdict is None or verdict is True or verdict is self.value:
+        if verdict is None or verdict is True:
             return []
         if verdict is False or isinstance(verdict, str):
             return [("", verdict or "is not an accepted value")]

@@ -67,13 +67,7 @@ def _file(given: Attachment) -> File:
     if isinstance(given, bytes | bytearray | memoryview):
         return File(bytes(given))
     if isinstance(given, str | os.PathLike):
-        import mimetypes
-
-        path = Path(given)
-        kind = mimetypes.guess_type(path)[0] or ""
-        # The engine tells images and PDFs by their first bytes, which a name can belie.
-        known = kind if kind.startswith(("text/", "audio/", "video/")) else None
-        return File(path.read_bytes(), known, path.name)
+        return File(Path(given).read_bytes(), name=Path(given).name)
     return File(given.read())
 
 

@@ -11,10 +11,12 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import ErrorDetails, core_schema
 
 from . import _core
-from ._binding import DATETIME_SCHEMA, TIME_SCHEMA, Fault
+from ._binding import DATETIME_SCHEMA, INTEGER_KEY_SCHEMA, TIME_SCHEMA, Fault
 from ._conversion import exact_decimal, pointer
 
 _LONG_NUMBER = re.compile(r"[\[:,\s]-?(?:[\d.]{16}|[\d.]+[eE])")
+# The format "duration" has no sign and no fractions, which pydantic itself writes.
+_DURATION = r"^-?P(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(\d+H)?(\d+M)?(\d+(\.\d{1,6})?S)?)?$"
 _PREAMBLE = re.compile("^(Value error|Assertion failed), ")
 
 
@@ -26,6 +28,17 @@ class _Generator(GenerateJsonSchema):
 
     def time_schema(self, schema: core_schema.TimeSchema) -> JsonSchemaValue:
         return dict(TIME_SCHEMA)
+
+    def timedelta_schema(self, schema: core_schema.TimedeltaSchema) -> JsonSchemaValue:
+        usual = super().timedelta_schema(schema)
+        return {"type": "string", "pattern": _DURATION} if "format" in usual else usual
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
+        usual = super().dict_schema(schema)
+        # Otherwise "1" and "01" would become one key, and a value would be lost.
+        if "keys_schema" in schema and schema["keys_schema"]["type"] == "int":
+            usual["propertyNames"] = dict(INTEGER_KEY_SCHEMA)
+        return usual
 
 
 def _with_decimals(text: str) -> list[object]:
@@ -65,7 +78,15 @@ class PydanticBinder:
         self._adapter: TypeAdapter[Any] = (
             hint if isinstance(hint, TypeAdapter) else TypeAdapter(hint)
         )
-        self.schema = _core.dumps(self._adapter.json_schema(schema_generator=_Generator))
+        self.schema = _core.dumps(self.describe(""))
+
+    def describe(self, suffix: str) -> dict[str, Any]:
+        """The schema, with `suffix` after the name of each definition."""
+        template = "#/$defs/{model}" + suffix
+        schema = self._adapter.json_schema(ref_template=template, schema_generator=_Generator)
+        if "$defs" in schema:
+            schema["$defs"] = {name + suffix: each for name, each in schema["$defs"].items()}
+        return schema
 
     def bind(self, text: str, context: object) -> tuple[object, list[Fault]]:
         try:

@@ -1,21 +1,28 @@
 """Dataclasses, TypedDicts and the standard library's types, which need no pydantic."""
 
-import dataclasses
 import enum
-import inspect
+import itertools
 import json
 import types
 import typing
 from collections import abc
 from collections.abc import Callable
+from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
-from typing import Annotated, Any, Literal, NamedTuple, NotRequired, Required
+from typing import Annotated, Any, Literal, NamedTuple
 
 from . import _core
-from ._binding import Fault
+from ._binding import INTEGER_KEY_SCHEMA, Fault, pydantic_binder
 from ._conversion import exact_decimal, pointer
-from ._errors import NotJSON
+from ._records import (
+    REQUIRED,
+    default_keyword,
+    description_keyword,
+    fields_of,
+    is_record,
+    without_marks,
+)
 from ._scalar_types import SCALARS
 
 # Takes a value that passes the schema, with a Decimal for each number that is not an int.
@@ -30,15 +37,19 @@ _ARRAYS: dict[object, Callable[[list[Any]], Any]] = {
 }
 
 
+# For the validators of the fields that pydantic builds.
+_context: ContextVar[object] = ContextVar("context")
+
+
 class ForeignType(Exception):
     """Names a hint that is left to pydantic."""
 
 
 class Refusal(Exception):
-    """A type's objection, which gathers its path on the way out."""
+    """A type's objections, which gather their path on the way out."""
 
-    def __init__(self, message: str) -> None:
-        self.message = message
+    def __init__(self, *faults: Fault) -> None:
+        self.faults = faults
         self.path: list[str | int] = []
 
 
@@ -54,7 +65,7 @@ def _built(build: Build, value: Any, *token: str | int) -> Any:
         refusal.path[:0] = token
         raise
     except (ValueError, AssertionError) as error:
-        objection = Refusal(str(error) or "is not an accepted value")
+        objection = Refusal(("", str(error) or "is not an accepted value"))
         objection.path[:0] = token
         raise objection from error
 
@@ -82,18 +93,6 @@ def _choices(members: abc.Iterable[Any]) -> Shape:
     return Shape(schema, lambda value: table[isinstance(value, bool), _plain(value)])
 
 
-def _is_typed_dict(hint: object) -> bool:
-    return isinstance(hint, type) and issubclass(hint, dict) and hasattr(hint, "__required_keys__")
-
-
-def _uses_pydantic(record: type) -> bool:
-    return any(
-        "pydantic" in name or type(member).__module__.startswith("pydantic")
-        for base in record.__mro__
-        for name, member in vars(base).items()
-    )
-
-
 class StandardBinder:
     def __init__(self, hint: Any) -> None:
         self.type = hint
@@ -109,10 +108,13 @@ class StandardBinder:
         def read(text: str) -> Any:
             return self._build(json.loads(text, parse_float=exact_decimal))
 
+        outer = _context.set(context)
         try:
             return _built(read, text), []
         except Refusal as refusal:
-            return None, [(pointer(refusal.path), refusal.message)]
+            return None, [(pointer(refusal.path) + below, why) for below, why in refusal.faults]
+        finally:
+            _context.reset(outer)
 
     def _whole(self, schema: dict[str, Any]) -> dict[str, Any]:
         return {**schema, "$defs": self._definitions} if self._definitions else schema
@@ -122,10 +124,6 @@ class StandardBinder:
         if origin is Annotated and all(isinstance(note, str) for note in arguments[1:]):
             schema, build = self._shape(arguments[0])
             return Shape({**schema, "description": " ".join(arguments[1:])}, build)
-        if origin in (Required, NotRequired, typing.Final) and arguments:
-            return self._shape(arguments[0])
-        if isinstance(hint, dataclasses.InitVar):
-            return self._shape(hint.type)
         if isinstance(hint, typing.NewType):
             return self._shape(hint.__supertype__)
         if origin is Literal:
@@ -148,14 +146,14 @@ class StandardBinder:
                 return Shape(*SCALARS[hint])
             if issubclass(hint, enum.Enum) and not issubclass(hint, enum.Flag):
                 return _choices(hint)
-            if (dataclasses.is_dataclass(hint) or _is_typed_dict(hint)) and not _uses_pydantic(
-                hint
-            ):
+            if is_record(hint):
                 return self._reference(hint)
         raise ForeignType(hint)
 
     def _array(self, make: Callable[[list[Any]], Any], item_hint: Any) -> Shape:
         schema, build = self._shape(item_hint)
+        if make in (set, frozenset) and item_hint is Any:
+            raise ForeignType(make)
         unique = {"uniqueItems": True} if make in (set, frozenset) else {}
         return Shape(
             {"type": "array", "items": schema, **unique},
@@ -175,7 +173,7 @@ class StandardBinder:
     def _mapping(self, key_hint: Any, value_hint: Any) -> Shape:
         keys, values = self._shape(key_hint), self._shape(value_hint)
         if key_hint is int:
-            keys = Shape({"type": "string", "pattern": "^(0|-?[1-9][0-9]*)$"}, int)
+            keys = Shape(INTEGER_KEY_SCHEMA, int)
         if keys.schema.get("type") != "string" and key_hint is not Any:
             raise ForeignType(dict[key_hint, value_hint])
         names = {"propertyNames": keys.schema} if len(keys.schema) > 1 else {}
@@ -205,7 +203,7 @@ class StandardBinder:
                 return None
             if len(order) == 1:
                 return shapes[order[0]].build(value)
-            refusal = Refusal("fits none of its types")
+            refusal = Refusal(("", "fits none of its types"))
             for index in order:
                 if judge(index).is_valid(value):
                     try:
@@ -233,21 +231,42 @@ class StandardBinder:
         self._definitions[name], build_record = self._record(record)
         return self._references[record]
 
+    def _field(self, hint: Any) -> Shape:
+        hint = without_marks(hint)
+        try:
+            return self._shape(hint)
+        except ForeignType:
+            binder = pydantic_binder(hint)
+        for suffix in map("_".__mul__, itertools.count()):
+            schema = binder.describe(suffix)
+            definitions = schema.pop("$defs", {})
+            if all(self._definitions.get(name, each) == each for name, each in definitions.items()):
+                break
+        self._definitions.update(definitions)
+
+        def build(value: Any) -> Any:
+            made, faults = binder.bind(_core.dumps(value), _context.get())
+            if faults:
+                raise Refusal(*faults)
+            return made
+
+        return Shape(schema, build)
+
     def _record(self, record: type) -> Shape:
         # A class that is local to a function cannot find its own name.
         names = {known.__name__: known for known in self._references}
         hints = typing.get_type_hints(record, localns=names, include_extras=True)
-        fields = _dict_fields(record, hints) if _is_typed_dict(record) else _init_fields(record)
+        fields = fields_of(record, hints)
         properties, builds = {}, {}
         for name, default in fields.items():
-            schema, builds[name] = self._shape(hints.get(name, Any))
-            properties[name] = {**schema, **_default_keyword(default)}
+            schema, builds[name] = self._field(hints.get(name, Any))
+            properties[name] = {**schema, **default_keyword(default)}
         schema = {
             "title": record.__name__,
-            **_description_keyword(record),
+            **description_keyword(record),
             "type": "object",
             "properties": properties,
-            "required": [name for name, default in fields.items() if default is _REQUIRED],
+            "required": [name for name, default in fields.items() if default is REQUIRED],
             "additionalProperties": False,
         }
         return Shape(
@@ -256,43 +275,3 @@ class StandardBinder:
                 **{name: _built(builds[name], value, name) for name, value in members.items()}
             ),
         )
-
-
-_REQUIRED = inspect.Parameter.empty
-
-
-def _init_fields(record: type) -> dict[str, object]:
-    """Each argument of the constructor, with its default."""
-    return {
-        name: parameter.default
-        for name, parameter in inspect.signature(record).parameters.items()
-        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-    }
-
-
-def _dict_fields(record: Any, hints: dict[str, Any]) -> dict[str, object]:
-    def is_required(name: str, hint: Any) -> bool:
-        # `__required_keys__` misses these marks where annotations are strings.
-        origin = typing.get_origin(hint)
-        if origin is Annotated:
-            return is_required(name, typing.get_args(hint)[0])
-        return origin is Required or (
-            origin is not NotRequired and name in record.__required_keys__
-        )
-
-    return {name: _REQUIRED if is_required(name, hint) else ... for name, hint in hints.items()}
-
-
-def _default_keyword(default: object) -> dict[str, object]:
-    value = default.value if isinstance(default, enum.Enum) else default
-    try:
-        _core.dumps(value)
-    except NotJSON:
-        return {}
-    return {"default": value}
-
-
-def _description_keyword(record: type) -> dict[str, str]:
-    # A dataclass with no docstring is given its signature as one.
-    text = inspect.cleandoc(record.__doc__ or "")
-    return {"description": text} if text and not text.startswith(f"{record.__name__}(") else {}

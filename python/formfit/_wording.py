@@ -8,7 +8,7 @@ _LIMITS = "depth|document-bytes|schema-bytes|subschemas|pattern-bytes|reply-byte
 _KEYWORDS = "dialect|resource|timeout|max-tokens|same-shape|base-url|provider|model"
 _OPTION = re.compile(
     rf"(?<=[ (])--(?:max-(?P<limit>{_LIMITS})|(?P<work>work)|(?P<keyword>{_KEYWORDS}))\b"
-    r"(?: (?P<value>draft\d|genai|20\d\d-\d\d))?(?: \(`[\w.]+`\))?"
+    r"(?: (?P<value>draft\d|genai|20\d\d-\d\d))?(?: \(`[\w.]+`\)| \S+=[A-Z]+)?"
 )
 
 

@@ -57,9 +57,13 @@ static void adapted_free(adapted *self) {
     ffpy_free_object(self);
 }
 
-static PyObject *encode(adapted *self, PyObject *value) {
-    ffpy_workspace *workspace = ffpy_take(self->original->pool);
+static PyObject *encode(adapted *self, PyObject *given) {
+    PyObject *value = self->original->binder
+                          ? ffpy_call("formfit._instances", "as_json", "(O)", given)
+                          : Py_NewRef(given);
+    ffpy_workspace *workspace = value ? ffpy_take(self->original->pool) : NULL;
     if (!workspace) {
+        Py_XDECREF(value);
         return NULL;
     }
     PyObject *encoded = NULL;
@@ -71,6 +75,7 @@ static PyObject *encode(adapted *self, PyObject *value) {
         encoded = ffpy_result_value(workspace, false);
     }
     ffpy_give_back(workspace);
+    Py_DECREF(value);
     return encoded;
 }
 

@@ -55,7 +55,7 @@ def test_the_options_reach_the_request(ask, server, tmp_path):
         messages=[{"role": "user", "content": "How long?"}],
         files=[tmp_path / "chart.png", PNG],
         extra_body={"temperature": 0.25},
-        headers={"X-Team": "blue"},
+        headers={"X-Team": "blue", "X-City": "Köln"},
         **at(server),
     )
     (request,) = server.requests
@@ -64,18 +64,20 @@ def test_the_options_reach_the_request(ask, server, tmp_path):
     assert json.dumps(request.turns).count("data:image/png;base64,") == 2
 
 
-def test_the_callers_client_is_used_and_left_open(server):
-    server.play(Answer(GOOD), Answer(GOOD))
+def test_the_callers_client_is_used_and_keeps_its_connection(server):
+    server.play(*[Answer(GOOD)] * 4)
     with httpx.Client(headers={"x-via": "mine"}) as client:
-        formfit.ask(DAYS, "Hi", http_client=client, **at(server))
-        assert not client.is_closed
+        for _ in range(2):
+            formfit.ask(DAYS, "Hi", http_client=client, **at(server))
 
     async def main():
         async with httpx.AsyncClient(headers={"x-via": "mine"}) as client:
-            await formfit.ask_async(DAYS, "Hi", http_client=client, **at(server))
+            for _ in range(2):
+                await formfit.ask_async(DAYS, "Hi", http_client=client, **at(server))
 
     asyncio.run(main())
-    assert [request.headers["x-via"] for request in server.requests] == ["mine", "mine"]
+    assert [request.headers["x-via"] for request in server.requests] == ["mine"] * 4
+    assert len({request.port for request in server.requests}) == 2
 
 
 def test_a_redirect_is_never_followed(server):
@@ -234,6 +236,11 @@ def test_a_check_of_your_own(check):
         return {"days": 6 if "a week is too long" in prompt else 7}
 
     assert formfit.ask(DAYS, "Hi", infer=infer, check=check).value == {"days": 6}
+
+
+def test_a_check_that_returns_false_refuses_even_false():
+    with pytest.raises(formfit.ValidationError):
+        formfit.ask({"type": "boolean"}, reply="false", check=bool)
 
 
 def test_a_reply_in_hand_needs_no_model():

@@ -1,6 +1,7 @@
 """No call keeps a reference or a block of memory, whether it succeeds or fails."""
 
 import contextlib
+import ctypes
 import gc
 import pickle
 import sys
@@ -28,6 +29,21 @@ class Count:
     def __post_init__(self):
         if self.n > 5:
             raise ValueError("is too many")
+
+
+class HeapInfo(ctypes.Structure):
+    _fields_ = [
+        ("before", ctypes.c_size_t * 7),
+        ("used", ctypes.c_size_t),
+        ("after", ctypes.c_size_t * 2),
+    ]
+
+
+def heap_units():
+    """The library's own memory, where glibc tells it, in units of its smallest block."""
+    tell = getattr(ctypes.CDLL(None), "mallinfo2", HeapInfo)
+    tell.restype = HeapInfo
+    return tell().used // 32
 
 
 def stream(schema):
@@ -75,10 +91,10 @@ def test_nothing_leaks(name):
             with ignore:
                 call(schema)
         gc.collect()
-        return [sys.getallocatedblocks(), *map(sys.getrefcount, watched)]
+        return [sys.getallocatedblocks(), heap_units(), *map(sys.getrefcount, watched)]
 
     before = held_after(100)
-    growth = [
-        abs(after - earlier) for earlier, after in zip(before, held_after(count), strict=True)
-    ]
+    growth = [after - earlier for earlier, after in zip(before, held_after(count), strict=True)]
     assert max(growth) < 500
+    # A reference that is given up too often is a fault too.
+    assert min(growth[2:]) > -500

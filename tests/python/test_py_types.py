@@ -6,7 +6,7 @@ import pickle
 import subprocess
 import sys
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 from uuid import UUID
@@ -124,6 +124,7 @@ each_kind = pytest.mark.parametrize("kind", [OrderModel, OrderClass, OrderDict])
 @pytest.mark.parametrize("target", TARGETS)
 def test_an_instance_comes_back_through_each_target(kind, target):
     adapted = Schema(kind).adapt(target)
+    assert adapted.restore(adapted.encode(order_as(kind))).value == order_as(kind)
     reply = adapted.encode(ORDER)
     assert Schema(adapted.schema, dialect="genai" if target == "google" else None).is_valid(reply)
     assert adapted.restore(reply).value == order_as(kind)
@@ -167,6 +168,7 @@ def test_a_value_that_the_type_cannot_hold_is_invalid(kind, name, value):
         (dict[Size, Any], '{"small": [0.5]}', {Size.SMALL: [0.5]}),
         (list[Literal[1, True, None]], "[true, 1.0, null]", [True, 1, None]),
         (list[date | str | None], '["2024-01-01", "soon", null]', [date(2024, 1, 1), "soon", None]),
+        (list[timedelta], '["-PT1.5S"]', [timedelta(seconds=-1.5)]),
         (list[pydantic.PositiveInt], "[1.23456789012e18]", [1234567890120000000]),
     ],
 )
@@ -182,6 +184,8 @@ def test_other_hints(hint, text, value):
         (list[int], "[1e999999999]"),
         (list[pydantic.PositiveInt], "[1e999999999]"),
         (set[Decimal], '[1, "1"]'),
+        (dict[int, pydantic.PositiveInt], '{"1": 1, "01": 2}'),
+        (set[Any], "[[1]]"),
         (Cash, '{"kind": "cash", "tip": 3}'),
     ],
 )
@@ -209,6 +213,24 @@ def test_validators_are_checks_and_get_the_context():
     assert not schema.is_valid_json('[{"the text": "maybe"}]', context=context)
     with pytest.raises(formfit.ValidationError, match="/0/the text: is not in the source"):
         schema.extract('[{"the text": "maybe"}]', context=context)
+
+
+def test_a_typed_dict_may_hold_pydantics_types():
+    other = pydantic.create_model("Quote", line=(int, ...))
+
+    class Page(TypedDict):
+        quotes: list[Quote]
+        others: list[other]
+        number: Annotated[NotRequired[int], pydantic.Field(gt=0)]
+
+    schema, context = Schema(Page), {"source": "to be"}
+    page = {"quotes": [{"the text": "be"}], "others": [{"line": 1}]}
+    value = schema.extract(json.dumps(page), context=context).value
+    assert (value["quotes"][0].text, value["others"]) == ("be", [other(line=1)])
+    assert not schema.is_valid({**page, "number": 0}, context=context)
+    assert not schema.is_valid({**page, "extra": 0}, context=context)
+    with pytest.raises(formfit.ValidationError, match="/quotes/0/the text: is not in the source"):
+        schema.validate(page, context={"source": ""})
 
 
 def test_a_strict_model_keeps_every_digit():
