@@ -41,7 +41,7 @@ def runs(program: Path, url: str, count: int) -> list[tuple[str, int, Asker]]:
     ours = partial(askers.with_formfit, program, url)
     client = openai.OpenAI(base_url=url + "/v1", api_key=askers.KEY, max_retries=0)
     theirs = partial(askers.with_instructor, client)
-    few = max(count // 10, 1)
+    few = max(count // 20, 1)
     return [
         ("formfit, enforced", count, partial(ours, "compatible", "auto")),
         ("Instructor, enforced (JSON_SCHEMA)", count, partial(theirs, "JSON_SCHEMA")),

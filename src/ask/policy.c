@@ -103,6 +103,12 @@ static ff_next after_whole_reply(formfit_run *run) {
     return after_bad_reply(run, status);
 }
 
+/* Enforced output cannot start with a word. */
+static bool is_prose(const ff_reply *reply) {
+    ff_text text = ff_text_trimmed(ff_held(&reply->text));
+    return !ff_reply_call(reply) && text.length > 0 && ff_is_letter(text.data[0]);
+}
+
 static ff_next after_reply(formfit_run *run) {
     const ff_reply *reply = &run->response.reply;
     ff_confirm_suspects(run);
@@ -128,6 +134,9 @@ static ff_next after_reply(formfit_run *run) {
          FF_TEXT("the reply was cut short at the token cap; raise it with --max-tokens "
                  "(`max_tokens`)"),
          FF_NO_TEXT);
+    if (ff_is_enforcing(run) && run->stage != FF_STAGE_REPAIR && is_prose(reply)) {
+        return leave_mode(run, false);
+    }
     return may_retry(run) && !run->settings.cap_is_fixed ? FF_NEXT_RAISE_CAP : FF_NEXT_FINISH;
 }
 

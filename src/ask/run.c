@@ -48,6 +48,9 @@ static bool take_step(formfit_run *run, ff_next next) {
         run->stream = false;
         return true;
     case FF_NEXT_MODE:
+        if (run->response.reply.stop == FF_STOP_LENGTH && !run->settings.cap_is_fixed) {
+            raise_cap(run);
+        }
         return ff_enter_mode(run, run->mode + 1);
     case FF_NEXT_RAISE_CAP:
         run->retries_left--;

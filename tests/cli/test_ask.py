@@ -52,6 +52,9 @@ def test_a_retry_is_a_follow_up_turn(ask, server, provider, mode):
     assert "30" in reply[-1]
     assert "must be at most 14" in feedback
     assert ("additionalProperties" in feedback) == (mode == "native")
+    if provider == "openai-responses":
+        # llama-server refuses an item of the model's that does not name its type.
+        assert all("type" in turn for turn in second.turns if turn.get("role") != "user")
     if mode == "tool":
         assert CALL_ID in reply[-1]
         assert CALL_ID in feedback
@@ -94,9 +97,10 @@ def test_a_run_that_gives_up_has_no_value(ask, provider):
         [Fault(400, "Invalid schema")],
         [Fault(500, "Failed to parse grammar")],
         [Answer("I would rather chat.", as_call=False)],
+        [Answer("Let us think about", as_call=False, finish="length")],
         [Answer("", as_call=False, mishap="stall")],
     ],
-    ids=["refused", "crashed", "ignored", "silent"],
+    ids=["refused", "crashed", "ignored", "rambled", "silent"],
 )
 def test_a_failed_mode_gives_way_without_using_a_retry(ask, server, provider, failure):
     stall = ["--stall-timeout", 0.3] * (getattr(failure[0], "mishap", None) == "stall")

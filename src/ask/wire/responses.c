@@ -23,6 +23,11 @@ static void write_part(ff_buffer *out, const ff_turn *turn, const ff_part *part)
     ff_put_char(out, '}');
 }
 
+/* OpenAI infers the type, but llama-server does not for the model's own turns. */
+static void write_turn(ff_buffer *out, const ff_turn *turn) {
+    ff_write_message(out, turn, "\"type\":\"message\",", write_part);
+}
+
 static void write_body(ff_buffer *out, const ff_query *query) {
     ff_write_usual_members(out, query);
     const ff_turn *system = &query->conversation->system;
@@ -33,7 +38,14 @@ static void write_body(ff_buffer *out, const ff_query *query) {
         ff_put_char(out, ',');
     }
     ff_write_shape(out, "'store':false,'input':");
-    ff_write_messages(out, query->conversation, !as_instructions, write_part);
+    ff_put_char(out, '[');
+    if (system->part_count > 0 && !as_instructions) {
+        write_turn(out, system);
+    }
+    for (size_t i = 0; i < query->conversation->turn_count; i++) {
+        write_turn(out, &query->conversation->turns[i]);
+    }
+    ff_put_char(out, ']');
     if (query->mode == FORMFIT_MODE_NATIVE) {
         ff_write_shape(
             out,

@@ -47,13 +47,14 @@ void ff_write_content(ff_buffer *out, const ff_turn *turn, ff_part_writer *write
     }
 }
 
-static void write_message(ff_buffer *out, const ff_turn *turn, ff_part_writer *write_part) {
+void ff_write_message(ff_buffer *out, const ff_turn *turn, const char *members,
+                      ff_part_writer *write_part) {
     ff_write_comma(out);
     if (turn->verbatim.data) {
         ff_put_text(out, turn->verbatim);
         return;
     }
-    ff_write_shape(out, "{'role':$,'content':", turn->role);
+    ff_write_shape(out, "{@'role':$,'content':", ff_text_of(members), turn->role);
     ff_write_content(out, turn, write_part);
     ff_put_char(out, '}');
 }
@@ -62,10 +63,10 @@ void ff_write_messages(ff_buffer *out, const ff_conversation *conversation, bool
                        ff_part_writer *write_part) {
     ff_put_char(out, '[');
     if (with_system && conversation->system.part_count > 0) {
-        write_message(out, &conversation->system, write_part);
+        ff_write_message(out, &conversation->system, "", write_part);
     }
     for (size_t i = 0; i < conversation->turn_count; i++) {
-        write_message(out, &conversation->turns[i], write_part);
+        ff_write_message(out, &conversation->turns[i], "", write_part);
     }
     ff_put_char(out, ']');
 }

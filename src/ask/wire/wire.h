@@ -86,7 +86,11 @@ void ff_write_parts(ff_buffer *out, const ff_turn *turn, ff_part_writer *write_p
 /* A string if the turn is all text, and otherwise the list. */
 void ff_write_content(ff_buffer *out, const ff_turn *turn, ff_part_writer *write_part);
 
-/* A list of {"role":...,"content":...}. */
+/* {"role":...,"content":...}, led by `members`, which is "" or ends with a comma. */
+void ff_write_message(ff_buffer *out, const ff_turn *turn, const char *members,
+                      ff_part_writer *write_part);
+
+/* A list of those. */
 void ff_write_messages(ff_buffer *out, const ff_conversation *conversation, bool with_system,
                        ff_part_writer *write_part);
 
