@@ -8,8 +8,10 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS native/*.c)
 add_library(formfit_python MODULE ${sources})
 target_link_libraries(formfit_python PRIVATE formfit_objects Python::Module m)
-target_compile_definitions(formfit_python PRIVATE Py_LIMITED_API=0x030B0000
-                                                  $<$<BOOL:${FORMFIT_SANITIZE}>:FFPY_SANITIZED>)
+target_compile_definitions(formfit_python PRIVATE Py_LIMITED_API=0x030B0000)
+if(FORMFIT_SANITIZE)
+  target_compile_definitions(formfit_python PRIVATE FFPY_SANITIZED)
+endif()
 set(package ${CMAKE_CURRENT_BINARY_DIR}/formfit)
 set_target_properties(formfit_python PROPERTIES PREFIX "" OUTPUT_NAME _core SUFFIX .abi3.so
                                                 LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -32,7 +32,7 @@ static PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments, PyObjec
     if (!name) {
         return check_with(arguments, keywords, NULL);
     }
-    formfit_target target;
+    formfit_target target = FORMFIT_TARGET_PORTABLE;
     PyObject *settings =
         name == Py_None || ffpy_read_target(name, &target) ? PyDict_Copy(keywords) : NULL;
     PyObject *notes = settings && PyDict_DelItemString(settings, "target") == 0
