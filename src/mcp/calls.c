@@ -93,8 +93,7 @@ static bool take_omitted_nulls(formfit_context *context) {
 
 /* Few clients make a model write the null that stands for an absent property, so one may be left
  * out. But a null that the model did not write must never reach the server. */
-static formfit_status restore(formfit_guard *guard, call *c) {
-    unsigned fits = allowed_fits(guard, c->tool);
+static formfit_status restore(formfit_guard *guard, call *c, unsigned fits) {
     formfit_status status = restore_with(guard, c, fits | FF_FIT_OMITTED_NULL);
     bool filled_in = take_omitted_nulls(guard->context);
     if (status == FORMFIT_VALID && ((filled_in && may_hold_null(read_restored(guard))) ||
@@ -111,15 +110,14 @@ static formfit_status restore(formfit_guard *guard, call *c) {
     return sameness == FF_SAMENESS_NO_MEMORY ? FORMFIT_NO_MEMORY : FORMFIT_VALID;
 }
 
-static formfit_status judge(formfit_guard *guard, call *c) {
+static formfit_status judge_with(formfit_guard *guard, call *c, unsigned fits) {
     const ff_tool *tool = c->tool;
     if (tool->adapter && formfit_adapter_reshapes(tool->adapter)) {
-        return restore(guard, c);
+        return restore(guard, c, fits);
     }
     if (passes_as_given(guard, c)) {
         return FORMFIT_VALID;
     }
-    unsigned fits = allowed_fits(guard, tool);
     if (fits == 0) {
         return ff_validate_value(guard->context, tool->input, c->document, c->arguments,
                                  FF_TO_VALIDATE);
@@ -128,6 +126,28 @@ static formfit_status judge(formfit_guard *guard, call *c) {
     formfit_status status =
         ff_fit(guard->context, tool->input, c->document, c->arguments, fits, &guard->value);
     c->replaced = status == FORMFIT_VALID && guard->context->result.repair_count > 0;
+    return status;
+}
+
+/* Arguments that came wrapped in a call of another tool may not be meant for this one. */
+static bool unwrapped_other_call(const formfit_result *result, const ff_tool *tool) {
+    for (size_t i = 0; i < result->repair_count; i++) {
+        const formfit_note *repair = &result->repairs[i];
+        if (strcmp(repair->kind, "tool_call") == 0 && !ff_text_equal(repair->message, tool->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static formfit_status judge(formfit_guard *guard, call *c) {
+    unsigned fits = allowed_fits(guard, c->tool);
+    formfit_status status = judge_with(guard, c, fits);
+    if (unwrapped_other_call(&guard->context->result, c->tool)) {
+        ff_guard_begin(guard);
+        c->replaced = false;
+        status = judge_with(guard, c, fits & ~FF_FIT_WRAPPER);
+    }
     return status;
 }
 

@@ -99,7 +99,7 @@ void ff_relay_line(formfit_guard *guard, formfit_side to, handler *handle) {
 
 ff_fate ff_splice_message(formfit_guard *guard, const ff_value *message, ff_text old,
                           ff_text replacement) {
-    ff_text whole = ff_spelling(guard, message);
+    ff_text whole = ff_source_of(&guard->document, guard->line, message);
     size_t start = (size_t)(old.data - whole.data);
     ff_put_bytes(&guard->rewritten, whole.data, start);
     ff_put_text(&guard->rewritten, replacement);

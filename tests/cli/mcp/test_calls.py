@@ -67,6 +67,11 @@ def test_a_repair_leaves_the_rest_of_the_message_as_it_was(guard):
     assert guard.server.line() == line % b'{"bin":3}'
 
 
+def test_arguments_meant_for_another_tool_are_not_unwrapped(guard):
+    assert guard.forwards(call(1, {"name": "stock", "arguments": {"bin": 3}})) == {"bin": 3}
+    assert "bin" in refusal(guard.stops(call(2, {"name": "empty_bin", "arguments": {"bin": 3}})))
+
+
 def test_no_repair_refuses_what_a_fit_would_mend(start):
     guard = start("--no-repair")
     guard.lists(STOCK)
