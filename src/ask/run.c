@@ -146,7 +146,7 @@ static void judge_given_reply(formfit_run *run, ff_text reply) {
     response->out_of_memory = response->reply.text.failed;
     response->reply.stop = FF_STOP_DONE;
     response->reply.closed = true;
-    formfit_run_end(run, &(formfit_ending){FORMFIT_END_DONE});
+    formfit_run_end(run, &(formfit_ending){.end = FORMFIT_END_DONE});
 }
 
 static formfit_status start(formfit_context *context, formfit_run *run,
