@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pytest
+from loopback import Answer, Loopback
 from pages import blocks_of
 
 EXAMPLE_OUTPUT = "/days: must be at most 14, got 30\n"
@@ -69,6 +70,15 @@ def test_the_readme_example_builds_with_cmake_against_either_library(prefix, exa
     assert "libformfit" not in call("readelf", "--dynamic", example / "out" / "with_static")
 
 
+def test_a_c_program_asks_a_provider_through_the_http_library(root, libraries, tmp_path):
+    build = f"cc '{root}/examples/ask.c' $(pkg-config --cflags --libs formfit-http)"
+    call("sh", "-c", build, cwd=tmp_path, PKG_CONFIG_PATH=str(libraries / "pkgconfig"))
+    settings = {"LD_LIBRARY_PATH": str(libraries), "FORMFIT_API_KEY": "", "no_proxy": "*"}
+    with Loopback(Answer({}), Answer({"port": "Cork"})) as server:
+        output = call(tmp_path / "a.out", "compatible", "m", server.base_url("openai"), **settings)
+    assert output == '{"port":"Cork"}\n'
+
+
 def test_the_shared_library_has_a_soname_and_needs_no_http_or_yaml(libraries):
     dynamic = call("readelf", "--dynamic", libraries / "libformfit.so")
     assert "soname: [libformfit.so.0]" in dynamic
@@ -77,7 +87,8 @@ def test_the_shared_library_has_a_soname_and_needs_no_http_or_yaml(libraries):
 
 @pytest.mark.parametrize(("library", "table"), [("libformfit.so", "-D"), ("libformfit.a", "-g")])
 def test_a_library_defines_exactly_what_the_headers_declare(prefix, libraries, library, table):
-    headers = "".join(path.read_text() for path in prefix.glob("include/formfit/*.h"))
+    paths = [path for path in prefix.glob("include/formfit/*.h") if path.name != "http.h"]
+    headers = "".join(path.read_text() for path in paths)
     declared = set(re.findall(r"^FORMFIT_API [^(;]*?(formfit_\w+)\(", headers, re.MULTILINE))
     listing = call("nm", table, "--defined-only", libraries / library)
     assert set(re.findall(r"^\w+ \w (\S+)$", listing, re.MULTILINE)) == declared
