@@ -10,6 +10,7 @@ typedef struct decoder {
     ff_adapt_scratch *scratch;
     bool repairs;
     ff_origins *origins;
+    ff_bookmarks bookmarks;
 } decoder;
 
 /* Where one member's value lies in the output. */
@@ -120,25 +121,26 @@ static void mark_origin(decoder *d, const ff_value *value, bool is_text) {
 
 static void add_repair(decoder *d, const char *kind, const ff_value *value) {
     formfit_context *context = d->walk.context;
-    if (context->result.repair_count >= context->limits.errors) {
-        ff_add_repair(context, (formfit_note){.kind = kind, .offset = FORMFIT_NO_OFFSET});
-        return;
-    }
     ff_buffer_clear(&context->buffer);
-    ff_put_pointer_to(&context->buffer, d->walk.root, value);
+    ff_put_next_pointer_to(&context->buffer, &d->bookmarks, d->walk.root, value);
     context->out_of_memory |= context->buffer.failed;
     ff_add_repair(context, (formfit_note){.kind = kind,
                                           .instance_location = ff_buffer_text(&context->buffer),
                                           .offset = FORMFIT_NO_OFFSET});
 }
 
-static bool starts_like_json(ff_text text) {
-    size_t at = 0;
-    while (at < text.length && ff_is_space(text.data[at])) {
-        at++;
+/* Not an attempt at a string, a container or a literal in JSON or in a language like it. */
+static bool is_plain_prose(ff_text text) {
+    static const char *const literals[] = {"true", "false", "null", "none", "nan", "undefined"};
+    while (text.length > 0 && ff_is_space(text.data[0])) {
+        text = ff_text_from(text, 1);
     }
-    return at < text.length &&
-           (text.data[at] == '{' || text.data[at] == '[' || text.data[at] == '"');
+    for (size_t i = 0; i < FF_COUNT(literals); i++) {
+        if (ff_text_equal_folded(text, ff_text_of(literals[i]))) {
+            return false;
+        }
+    }
+    return text.length == 0 || !memchr("{[\"'", text.data[0], 4);
 }
 
 static formfit_status decode_text(decoder *d, const ff_shape *shape, const ff_value *string) {
@@ -156,7 +158,7 @@ static formfit_status decode_text(decoder *d, const ff_shape *shape, const ff_va
     if (syntax == FF_SYNTAX_REPEATED_KEY) {
         return ff_fail_at(&d->walk, FORMFIT_AMBIGUOUS, string, "its JSON text repeats a key");
     }
-    if (d->repairs && shape->kinds & FF_STRINGS && !starts_like_json(text)) {
+    if (d->repairs && shape->kinds & FF_STRINGS && is_plain_prose(text)) {
         add_repair(d, "unquoted_text", string);
         ff_write_value(d->walk.out, string);
         return FORMFIT_VALID;
@@ -316,6 +318,12 @@ static formfit_status decode_slot(decoder *d, const ff_slot *slot, const ff_valu
     const ff_constant *constant = shape && shape->meaning == FF_LABEL
                                       ? ff_constant_labelled(shape->parts, ff_value_text(value))
                                       : NULL;
+    if (!shape && d->repairs && ff_variant_with(slot, FF_JSON_TEXT, FF_STRINGS)) {
+        add_repair(d, "value_for_text", value);
+        mark_origin(d, value, false);
+        ff_write_value(d->walk.out, value);
+        return FORMFIT_VALID;
+    }
     if (!shape || (shape->meaning == FF_LABEL && !constant)) {
         return ff_fail_at(&d->walk, FORMFIT_INVALID, value, "does not have the adapted shape");
     }
@@ -342,7 +350,7 @@ static formfit_status decode_slot(decoder *d, const ff_slot *slot, const ff_valu
 }
 
 formfit_status ff_decode(ff_walk *walk, bool repairs, ff_origins *origins) {
-    decoder d = {*walk, ff_adapt_scratch_of(walk->context), repairs, origins};
+    decoder d = {*walk, ff_adapt_scratch_of(walk->context), repairs, origins, {{{0}}}};
     formfit_status status =
         d.scratch ? decode_slot(&d, &walk->adapter->root, walk->root) : FORMFIT_NO_MEMORY;
     return walk->out->failed || walk->context->out_of_memory ? ff_no_memory(walk->context) : status;

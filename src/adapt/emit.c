@@ -134,6 +134,12 @@ static void put_type(emitter *e, const ff_shape *shape, bool or_null) {
         ff_put(e->out, "[\"object\",\"array\",\"string\",\"number\",\"boolean\",\"null\"]");
         return;
     }
+    if (shape->meaning == FF_JSON_TEXT && !e->words) {
+        /* A model that is not held to the schema may give the value itself. */
+        ff_put(e->out, "[\"string\",\"object\",\"array\",\"number\",\"boolean\"");
+        ff_put(e->out, or_null ? ",\"null\"]" : "]");
+        return;
+    }
     bool is_list = or_null && !e->genai;
     ff_put(e->out, is_list ? "[" : "");
     ff_put(e->out, type_name(e, shape->wire));

@@ -133,7 +133,7 @@ static formfit_status refuse_impossible(const ff_builder *b) {
     const ff_node *node = b->contradiction ? b->contradiction : b->schema->root;
     bool merges = ff_keyword_source(node, FF_KEYWORD_ALL_OF) != NULL;
     ff_buffer_clear(location);
-    ff_put_node_location(location, b->schema, node);
+    ff_put_node_location(location, &(ff_bookmarks){0}, b->schema, node);
     ff_put(location, merges ? "/allOf" : "");
     ff_add_error(b->context,
                  (formfit_error){

@@ -1,6 +1,5 @@
 /* Reads the changes off the shapes, as notes or, under `same_shape`, as refusals. */
 #include "adapt/adapter.h"
-#include "json/pointer.h"
 #include "json/writer.h"
 
 typedef struct change {
@@ -70,6 +69,8 @@ static const change lost = {"property_removed",
                             "be merged; remove the contradiction"};
 
 /* Changes that leave replies in the original shape */
+static const change omitted = {"parameters_omitted",
+                               "the tool takes no arguments, so it is sent with no schema", NULL};
 static const change closed = {"closed",
                               "properties that it does not list are not allowed in a reply", NULL};
 static const change typed = {"typed",
@@ -107,6 +108,7 @@ typedef struct noter {
     bool refused;
     ff_map visited; /* Shapes and nodes */
     ff_map said;
+    ff_bookmarks bookmarks;
 } noter;
 
 static bool is_new(noter *n, void **place) {
@@ -118,7 +120,8 @@ static bool is_new(noter *n, void **place) {
     return was_empty;
 }
 
-/* The location is that of `node`, and then of its member `keyword` if that is present. `name` is
+/* The location is that of `node`, and then of its member `keyword` if that is present, which for
+ * a refusal is static. `name` is
  * quoted after the message, if it is present. */
 static void report(noter *n, const change *what, const ff_node *node, ff_text keyword,
                    ff_text name) {
@@ -130,7 +133,7 @@ static void report(noter *n, const change *what, const ff_node *node, ff_text ke
     }
     ff_buffer_clear(text);
     ff_put_text(text, n->prefix);
-    ff_put_node_location(text, n->adapter->schema, node);
+    ff_put_node_location(text, &n->bookmarks, n->adapter->schema, node);
     if (keyword.data) {
         ff_put_pointer_name(text, keyword);
     }
@@ -151,6 +154,7 @@ static void report(noter *n, const change *what, const ff_node *node, ff_text ke
     ff_text message = ff_text_from(both, length);
     if (n->refusing) {
         ff_add_error(context, (formfit_error){.keyword_location = location,
+                                              .keyword = keyword.data,
                                               .message = message,
                                               .offset = FORMFIT_NO_OFFSET});
     } else {
@@ -257,7 +261,7 @@ static void note_field(noter *n, const ff_shape *owner, const ff_field *field,
                        const ff_node *around) {
     const ff_node *node = first_node(field->slot.terms, around);
     if (field->role == FF_FILLER) {
-        note(n, &filled, around);
+        note(n, n->prefix.length > 0 && owner->parts->depth == 0 ? &omitted : &filled, around);
     } else if (field->role == FF_HOLDS_ONE && field->key.data != field->name.data) {
         report(n, &renamed, node, FF_NO_TEXT, field->key);
     }
@@ -359,13 +363,12 @@ static void note_slot(noter *n, const ff_slot *slot, const ff_node *around) {
 
 static bool walk_changes(formfit_context *context, const formfit_adapter *adapter, ff_text prefix,
                          bool refusing) {
-    noter n = {context,
-               adapter,
-               prefix,
-               refusing,
-               false,
-               {.arena = &context->arena},
-               {.arena = &context->arena}};
+    noter n = {.context = context,
+               .adapter = adapter,
+               .prefix = prefix,
+               .refusing = refusing,
+               .visited = {.arena = &context->arena},
+               .said = {.arena = &context->arena}};
     note_slot(&n, &adapter->root, adapter->schema->root);
     return n.refused;
 }

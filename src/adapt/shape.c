@@ -1,7 +1,6 @@
 #include "adapt/shape.h"
 
 #include "json/equality.h"
-#include "json/pointer.h"
 
 const ff_field *ff_field_named(const ff_parts *parts, ff_text name) {
     if (parts->by_original.count > 0) {
@@ -119,16 +118,17 @@ const ff_node *ff_describing_node(ff_terms terms) {
     return NULL;
 }
 
-void ff_put_node_location(ff_buffer *out, const formfit_schema *schema, const ff_node *node) {
+void ff_put_node_location(ff_buffer *out, ff_bookmarks *bookmarks, const formfit_schema *schema,
+                          const ff_node *node) {
     const ff_resource *resource = node->resource;
     if (!node->source) {
         return;
     }
     if (resource->document == schema->root->resource->document) {
-        ff_put_pointer_to(out, resource->document, node->source);
+        ff_put_next_pointer_to(out, bookmarks, resource->document, node->source);
     } else {
         ff_put_text(out, resource->uri);
         ff_put_char(out, '#');
-        ff_put_pointer_to(out, resource->root, node->source);
+        ff_put_next_pointer_to(out, bookmarks, resource->root, node->source);
     }
 }

@@ -9,6 +9,7 @@
 #include "adapt/target.h"
 #include "validate/evaluate.h"
 #include "validate/outline.h"
+#include "json/pointer.h"
 
 typedef struct ff_shape ff_shape;
 
@@ -204,6 +205,7 @@ ff_kinds ff_kinds_implied_by(const ff_node *node);
 const ff_node *ff_describing_node(ff_terms terms);
 
 /* Appends where a subschema is written: a JSON Pointer, after a URI if it is in another file. */
-void ff_put_node_location(ff_buffer *out, const formfit_schema *schema, const ff_node *node);
+void ff_put_node_location(ff_buffer *out, ff_bookmarks *bookmarks, const formfit_schema *schema,
+                          const ff_node *node);
 
 #endif

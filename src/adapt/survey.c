@@ -1,6 +1,5 @@
 /* Goes over the finished shapes: their order, sizes and names. */
 #include "adapt/adapter.h"
-#include "json/pointer.h"
 
 enum {
     LARGEST_REPEATED = 8 /* A shape of more parts than this is referred to, not written again. */
@@ -113,7 +112,8 @@ static ff_text name_definition(ff_builder *b, ff_map *taken, ff_shape *shape) {
     ff_buffer *location = &b->scratch->text;
     ff_buffer_clear(location);
     if (shape->parts->terms.count > 0) {
-        ff_put_node_location(location, b->schema, shape->parts->terms.items[0].node);
+        ff_put_node_location(location, &(ff_bookmarks){0}, b->schema,
+                             shape->parts->terms.items[0].node);
     }
     size_t start = location->length;
     while (start > 0 && location->data[start - 1] != '/') {

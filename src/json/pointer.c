@@ -23,12 +23,23 @@ void ff_put_pointer_index(ff_buffer *out, size_t index) {
 }
 
 void ff_put_pointer_to(ff_buffer *out, const ff_value *root, const ff_value *target) {
+    ff_put_next_pointer_to(out, &(ff_bookmarks){0}, root, target);
+}
+
+void ff_put_next_pointer_to(ff_buffer *out, ff_bookmarks *bookmarks, const ff_value *root,
+                            const ff_value *target) {
     while (root < target) {
         size_t key = ff_kind_of(root) == FF_OBJECT;
-        size_t index = 0;
-        const ff_value *child = root + 1;
+        struct ff_bookmark *mark = &bookmarks->marks[(uintptr_t)root % FF_COUNT(bookmarks->marks)];
+        bool resumes = mark->container == root && mark->child <= target;
+        size_t index = resumes ? mark->index : 0;
+        const ff_value *child = resumes ? mark->child : root + 1;
         for (; ff_after(child + key) <= target; index++) {
             child = ff_after(child + key);
+        }
+        /* A short search is not worth the place of a long one. */
+        if (index > FF_COUNT(bookmarks->marks)) {
+            *mark = (struct ff_bookmark){root, child, index};
         }
         if (key) {
             ff_put_pointer_name(out, ff_value_text(child));

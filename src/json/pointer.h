@@ -13,6 +13,19 @@ void ff_put_pointer_index(ff_buffer *out, size_t index);
  * earlier sibling on the way down. */
 void ff_put_pointer_to(ff_buffer *out, const ff_value *root, const ff_value *target);
 
+/* Where the latest searches ended in some containers. Start it zeroed. */
+typedef struct ff_bookmarks {
+    struct ff_bookmark {
+        const ff_value *container;
+        const ff_value *child;
+        size_t index;
+    } marks[31];
+} ff_bookmarks;
+
+/* The same, for many targets that come mostly in order: it goes on from where it last was. */
+void ff_put_next_pointer_to(ff_buffer *out, ff_bookmarks *bookmarks, const ff_value *root,
+                            const ff_value *target);
+
 /* Takes the first token off `*pointer`, which starts with a slash, and unescapes it in `token`.
  * False if an escape is malformed. */
 bool ff_pointer_next(ff_text *pointer, ff_buffer *token);

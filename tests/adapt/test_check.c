@@ -3,7 +3,7 @@
 
 #define X_IS(schema)                                                                               \
     "{'type':'object','properties':{'x':" schema "},'required':['x'],'additionalProperties':"      \
-                                                 "false}"
+    "false}"
 #define GENAI_X_IS(schema) "{'type':'OBJECT','properties':{'x':" schema "}}"
 
 typedef struct finding {

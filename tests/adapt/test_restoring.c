@@ -39,6 +39,9 @@ static void a_raw_reply_is_found_and_mended(void **state) {
     assert_restores(&a, "{'jars':[],'size':'LARGE'}", "{'jars':{},'size':'Large'}", "enum_case");
     assert_restores(&a, "{'jars':[],'note':'plain words'}", "{'jars':{},'note':'plain words'}",
                     "unquoted_text");
+    assert_restores(&a, "{'jars':[],'note':{'a':[1]}}", "{'jars':{},'note':{'a':[1]}}",
+                    "value_for_text");
+    assert_fails(&a, "{'jars':[],'note':'True'}", 0, FORMFIT_INVALID, "/note");
     assert_int_equal(restore(&a, "{'jars':[{'key':'fig','value':2}", 0), FORMFIT_TRUNCATED);
     assert_fails(&a, "{'jars':[],'note':'[1,'}", 0, FORMFIT_INVALID, "/note");
     adapted_free(&a);
