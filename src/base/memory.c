@@ -65,7 +65,8 @@ void *ff_arena_grow(ff_arena *arena, size_t size) {
     }
     size = (size + 7) & ~(size_t)7;
     size_t usual = FF_MIN(FF_MAX(arena->total, FIRST_CHUNK), LARGEST_CHUNK);
-    size_t chunk_size = FF_MAX(size, usual);
+    /* Blocks are rounded up after the test for room, so the room must be a multiple of 8 too. */
+    size_t chunk_size = FF_MAX(size, usual & ~(size_t)7);
     struct ff_arena_chunk *chunk = ff_allocate(arena->allocator, sizeof *chunk + chunk_size);
     if (!chunk) {
         return NULL;
