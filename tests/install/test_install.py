@@ -1,5 +1,6 @@
 """Installs the build into a fresh prefix, and uses that copy as another project would."""
 
+import json
 import os
 import re
 import shutil
@@ -76,7 +77,7 @@ def test_a_c_program_asks_a_provider_through_the_http_library(root, libraries, t
     settings = {"LD_LIBRARY_PATH": str(libraries), "FORMFIT_API_KEY": "", "no_proxy": "*"}
     with Loopback(Answer({}), Answer({"port": "Cork"})) as server:
         output = call(tmp_path / "a.out", "compatible", "m", server.base_url("openai"), **settings)
-    assert output == '{"port":"Cork"}\n'
+    assert json.loads(output) == {"port": "Cork"}
 
 
 def test_the_shared_library_has_a_soname_and_needs_no_http_or_yaml(libraries):
