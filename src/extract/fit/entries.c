@@ -77,27 +77,38 @@ static renaming *survey_keys(ff_fitter *fitter, const ff_goal *goal, const ff_va
     return first;
 }
 
+static bool is_needed(ff_fitter *fitter, const ff_goal *goal, const renaming *candidate) {
+    bool may_be_closed = false;
+    for (size_t i = 0; i < goal->count; i++) {
+        may_be_closed |= goal->demands[i].node->unevaluated_properties != NULL;
+    }
+    const ff_goal *own = ff_member_goal(&fitter->goals, goal, ff_value_text(candidate->key));
+    return candidate->property->required || (may_be_closed && own->count == 0) ||
+           !ff_passes(fitter, own, candidate->key + 1);
+}
+
 /* Keeps the renamings that have one reading. An open object may have a key of its own that only
- * looks like a property, so none is kept unless one of them is needed. */
+ * looks like a property, so one that is not needed is kept only when another is, which shows the
+ * object to be written in another style. A stray space is no style. */
 static renaming *settle_renamings(ff_fitter *fitter, const ff_goal *goal, renaming *first,
                                   size_t look) {
-    bool is_needed = false;
+    bool has_other_style = false;
     for (renaming **link = &first; *link;) {
-        const renaming *candidate = *link;
-        ff_property *property = candidate->property;
-        if (property->present == look || property->contested == look) {
-            *link = candidate->next;
-            continue;
+        const ff_property *property = (*link)->property;
+        ff_text name = ff_value_text((*link)->key);
+        bool is_clear = property->present != look && property->contested != look;
+        bool must = is_clear && is_needed(fitter, goal, *link);
+        has_other_style |= must;
+        if (must || (is_clear && ff_trim(name).length == name.length)) {
+            link = &(*link)->next;
+        } else {
+            *link = (*link)->next;
         }
-        const ff_goal *own = ff_member_goal(&fitter->goals, goal, ff_value_text(candidate->key));
-        is_needed |= property->required || goal->has_unions || goal->has_conditions ||
-                     !ff_passes(fitter, own, candidate->key + 1);
-        link = &(*link)->next;
     }
-    for (const renaming *kept = first; is_needed && kept; kept = kept->next) {
+    for (const renaming *kept = first; has_other_style && kept; kept = kept->next) {
         kept->property->present = look;
     }
-    return is_needed ? first : NULL;
+    return has_other_style ? first : NULL;
 }
 
 /* Counts the required properties that are missing, and lists those for which null may stand. */

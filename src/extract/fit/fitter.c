@@ -20,7 +20,7 @@ typedef struct search {
     const ff_reading *found;
     const ff_reading *nearest; /* Of those with flaws */
     bool is_unclear;
-    bool is_own_property;
+    ff_key_role sole_key;
     bool unwraps;
 } search;
 
@@ -214,10 +214,16 @@ static void try_readings(ff_fitter *fitter, search *own, const ff_goal *goal) {
         return;
     }
     if (ff_is(value, FF_CONTAINERS & goal->accepts)) {
-        own->is_own_property |= ff_is_own_property(fitter, goal, value);
+        ff_key_role role = ff_role_of_sole_key(fitter, goal, value);
+ own->sole_key = FF_MAX(own->sole_key, role);
         try_entries(fitter, own, goal);
     } else if (ff_is(value, FF_STRINGS)) {
-        consider(fitter, own, ff_fit_spelling(fitter, goal, value));
+        ff_reading *spelt = ff_fit_spelling(fitter, goal, value);
+        consider(fitter, own, spelt);
+        /* "TRUE" may as well be "true", where a string can be that. */
+        if (spelt && spelt->flaws == 0 && ff_is(spelt->value, FF_BOOLEANS | FF_NULLS)) {
+            own->is_unclear |= ff_passes(fitter, own->goal, ff_new_scalar(fitter, FF_STRING, ff_value_text(spelt->value)));
+        }
         consider(fitter, own, ff_fit_enum_case(fitter, goal, value));
         ff_reading *decoded = ff_fit_stringified(fitter, goal, value, own->place);
         consider(fitter, own, decoded);
@@ -276,8 +282,12 @@ static const ff_reading *search_for(ff_fitter *fitter, const ff_goal *goal, cons
                                     ff_place place) {
     search own = {.goal = goal, .value = value, .place = place};
     explore(fitter, &own, goal);
-    if (ff_is(value, FF_CONTAINERS) && fitter->fits & FF_FIT_WRAPPER && !own.is_own_property &&
-        (!own.found || own.found->reshapes)) {
+    /* A wrapper is looked for even beside another reading, which it would make unclear. */
+    bool could_be_wrapper =
+        ff_is(value, FF_CONTAINERS) && fitter->fits & FF_FIT_WRAPPER &&
+        (own.found ? own.sole_key != FF_KEY_DECLARED && (place.is_root || ff_sole_entry(value))
+                   : own.sole_key == FF_KEY_FOREIGN);
+    if (could_be_wrapper) {
         own.unwraps = true;
         explore(fitter, &own, goal);
     }

@@ -73,6 +73,9 @@ bool ff_passes(ff_fitter *fitter, const ff_goal *goal, const ff_value *value);
 /* A zeroed block that lasts as readings do. Without memory it is NULL, and the search is void. */
 void *ff_fitter_allocate(ff_fitter *fitter, size_t size);
 
+/* It lasts as readings do. Or NULL. */
+const ff_value *ff_new_scalar(ff_fitter *fitter, ff_kind kind, ff_text text);
+
 /* A reading of `value` as it is, with a repair if `repair` is given. Or NULL. */
 ff_reading *ff_new_reading(ff_fitter *fitter, const ff_value *value, const char *repair);
 
@@ -93,8 +96,18 @@ ff_reading *ff_fit_into_list(ff_fitter *fitter, const ff_goal *goal, const ff_va
 ff_reading *ff_fit_unwrapped(ff_fitter *fitter, const ff_goal *goal, const ff_value *container,
                              ff_place place);
 
-/* Whether a sole key is one of the goal's own properties, and so holds data. */
-bool ff_is_own_property(ff_fitter *fitter, const ff_goal *goal, const ff_value *container);
+/* The only item or key of a container, or NULL. */
+const ff_value *ff_sole_entry(const ff_value *container);
+
+/* Whether a key has a place in the goal, and so holds data. */
+typedef enum ff_key_role {
+    FF_KEY_FOREIGN,
+    FF_KEY_IN_MAP,
+    FF_KEY_DECLARED
+} ff_key_role;
+
+/* FF_KEY_FOREIGN for a container without a sole key. */
+ff_key_role ff_role_of_sole_key(ff_fitter *fitter, const ff_goal *goal, const ff_value *container);
 
 /* Whether a member with this key could stand beside the contents of a wrapper. */
 bool ff_could_be_wrapping(const ff_goal *goal, ff_text key);

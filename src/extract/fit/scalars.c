@@ -4,7 +4,7 @@
 #include "extract/repeats.h"
 #include "json/number.h"
 
-static const ff_value *new_scalar(ff_fitter *fitter, ff_kind kind, ff_text text) {
+const ff_value *ff_new_scalar(ff_fitter *fitter, ff_kind kind, ff_text text) {
     ff_value *value = ff_fitter_allocate(fitter, sizeof *value + text.length + FF_PADDING);
     if (value) {
         *value = (ff_value){.text = memcpy(value + 1, text.data, text.length),
@@ -31,7 +31,7 @@ ff_reading *ff_fit_spelling(ff_fitter *fitter, const ff_goal *goal, const ff_val
     for (size_t i = 0; i < FF_COUNT(literals); i++) {
         ff_text word = ff_text_of(literals[i].word);
         if (goal->named >> literals[i].kind & 1 && ff_text_equal_folded(text, word)) {
-            return ff_new_reading(fitter, new_scalar(fitter, literals[i].kind, word),
+            return ff_new_reading(fitter, ff_new_scalar(fitter, literals[i].kind, word),
                                   literals[i].repair);
         }
     }
@@ -41,7 +41,7 @@ ff_reading *ff_fit_spelling(ff_fitter *fitter, const ff_goal *goal, const ff_val
         return NULL;
     }
     ff_text number = {fitter->text.data, fitter->text.length};
-    return ff_new_reading(fitter, new_scalar(fitter, ff_number_kind(number), number),
+    return ff_new_reading(fitter, ff_new_scalar(fitter, ff_number_kind(number), number),
                           "string_to_number");
 }
 
@@ -95,7 +95,7 @@ ff_reading *ff_fit_to_string(ff_fitter *fitter, const ff_goal *goal, const ff_va
     if (!(fitter->fits & FF_FIT_TO_STRING) || !(goal->named & FF_STRINGS)) {
         return NULL;
     }
-    return ff_new_reading(fitter, new_scalar(fitter, FF_STRING, spelling_of(fitter, number)),
+    return ff_new_reading(fitter, ff_new_scalar(fitter, FF_STRING, spelling_of(fitter, number)),
                           "number_to_string");
 }
 

@@ -47,7 +47,7 @@ static bool is_recognized(ff_fitter *fitter, const ff_goal *goal, const ff_value
     return false;
 }
 
-static const ff_value *sole_entry(const ff_value *container) {
+const ff_value *ff_sole_entry(const ff_value *container) {
     const ff_value *value = container + 1 + ff_is(container, FF_OBJECTS);
     return value < ff_after(container) && ff_after(value) == ff_after(container) ? container + 1
                                                                                  : NULL;
@@ -154,7 +154,7 @@ static wrapper as_sole_key(const ff_goal *goal, const ff_value *key, ff_place pl
 
 static wrapper as_wrapper(ff_fitter *fitter, const ff_goal *goal, const ff_value *container,
                           ff_place place) {
-    const ff_value *sole = sole_entry(container);
+    const ff_value *sole = ff_sole_entry(container);
     if (ff_is(container, FF_ARRAYS)) {
         return (wrapper){"wrapper", sole, NULL};
     }
@@ -197,11 +197,9 @@ ff_reading *ff_fit_unwrapped(ff_fitter *fitter, const ff_goal *goal, const ff_va
     return reading;
 }
 
-bool ff_is_own_property(ff_fitter *fitter, const ff_goal *goal, const ff_value *container) {
-    const ff_value *key = ff_is(container, FF_OBJECTS) ? sole_entry(container) : NULL;
-    if (!key) {
-        return false;
-    }
+ff_key_role ff_role_of_sole_key(ff_fitter *fitter, const ff_goal *goal, const ff_value *container) {
+    const ff_value *key = ff_is(container, FF_OBJECTS) ? ff_sole_entry(container) : NULL;
+    if (!key) { return FF_KEY_FOREIGN; }
     ff_goals *goals = &fitter->goals;
     ff_property *property = ff_find_property(goals, goal, ff_value_text(key));
     property = property ? property : ff_find_restyled(goals, goal, ff_value_text(key));
@@ -213,9 +211,10 @@ bool ff_is_own_property(ff_fitter *fitter, const ff_goal *goal, const ff_value *
         own->accepts & FF_OBJECTS ||
         (own->accepts & FF_ARRAYS && ff_item_goal(goals, own, 0)->accepts & FF_OBJECTS);
     if (!property) {
-        return own->named && may_hold_object;
+        return own->named && may_hold_object ? FF_KEY_IN_MAP : FF_KEY_FOREIGN;
     }
-    return may_hold_object || !property->key || !ff_member(key + 1, ff_value_text(property->key));
+    bool repeats_name = property->key && ff_member(key + 1, ff_value_text(property->key));
+    return repeats_name && !may_hold_object ? FF_KEY_FOREIGN : FF_KEY_DECLARED;
 }
 
 bool ff_could_be_wrapping(const ff_goal *goal, ff_text key) {
