@@ -104,7 +104,7 @@ static void the_next_candidate_resets_doom(void **state) {
 
 static void the_value_so_far_can_be_read(void **state) {
     static const char *const steps[][2] = {
-        {"Sure: {", "{}"},
+        {"Sure: { ", "{}"},
         {"\"mode\": ", "{}"},
         {"\"rail\", \"stops\": [\"G\xC3", "{\"mode\":\"rail\",\"stops\":[\"G\"]}"},
         {"\xA4v \\ud83d", "{\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4v \"]}"},

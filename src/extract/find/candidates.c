@@ -6,7 +6,9 @@
 /* Prose that only looked like JSON is read again, up to this many times over. */
 enum {
     MOST_REREADINGS = 4,
-    FREE_REREADING = 4096
+    FREE_REREADING = 4096,
+    /* The brackets and space before the first quote of escaped JSON */
+ LONGEST_OPENING = 24
 };
 
 static int character_before(const ff_find_state *state, const ff_source *source, size_t back) {
@@ -83,13 +85,15 @@ static bool is_punctuation(const ff_find_state *state, ff_source *source, int op
 }
 
 static bool is_escaped(ff_source *source, size_t at) {
-    while (ff_is_among(ff_peek(source, at), "{[ ") || ff_looking_at(source, at, "\\n")) {
-        at += 1 + (source->data[at] == '\\');
-        if (ff_looking_at(source, at, "{{{") || ff_looking_at(source, at, "[[[[")) {
-            return false;
+    for (size_t end = at + LONGEST_OPENING; at < end;) {
+        int c = ff_peek(source, at);
+        int escaped = c == '\\' ? ff_peek(source, at + 1) : 0;
+        if (c != '{' && c != '[' && !ff_is_space(c) && escaped != 'n' && escaped != 't') {
+            return escaped == '"';
         }
+        at += escaped ? 2 : 1;
     }
-    return ff_looking_at(source, ff_skip_space(source, at), "\\\"") != 0;
+    return false;
 }
 
 ff_finding ff_take_opener(ff_finder *finder, ff_source *source, int opener) {
