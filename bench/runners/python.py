@@ -27,6 +27,9 @@ class Contender:
     def method(self, validator: Any, mode: str) -> Callable[[Any], Any]:
         if mode == "objects":
             return validator.is_valid
+        if mode == "repair":  # Whichever of text and objects the package gives sooner
+            is_native = self.module.__name__ == "fast_json_repair"
+            return self.module.repair_json if is_native else self.module.loads
         if mode == "extract":
             return getattr(validator, "extract", None) or self.module.loads
         return getattr(validator, "is_valid_json", None) or (

@@ -51,7 +51,7 @@ static bool take_strict(const ff_job *job, formfit_status *status) {
     if (trial.is_echo) {
         ff_report_no_json(job->context, true, false);
     }
-    if (*status == FORMFIT_INVALID && holds_reply ) {
+    if (*status == FORMFIT_INVALID && holds_reply) {
         job->context->result.error_count = before.error_count;
         return false;
     }

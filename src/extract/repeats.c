@@ -14,7 +14,6 @@ typedef struct merger {
 
 static void write_merged(merger *own, const ff_value *value);
 
-
 /* Either may repeat keys itself, and a comparison one way could then pass over one. */
 static bool is_same(merger *own, const ff_value *a, const ff_value *b) {
     ff_sameness sameness = ff_compare(a, b, own->arena.allocator);

@@ -3,8 +3,9 @@
 
 #include <time.h>
 
-static const char tree[] = "{\"type\":\"object\",\"required\":[\"a\"],\"properties\":{\"a\":{"
-                           "\"type\":\"string\"},\"b\":{\"type\":\"array\",\"items\":{\"$ref\":\"#\"}}}}";
+static const char tree[] =
+    "{\"type\":\"object\",\"required\":[\"a\"],\"properties\":{\"a\":{"
+    "\"type\":\"string\"},\"b\":{\"type\":\"array\",\"items\":{\"$ref\":\"#\"}}}}";
 
 /* A start, a part that is repeated, and an end */
 static const char *const shapes[][3] = {
@@ -121,7 +122,8 @@ static void unions_that_share_a_recursive_part_stay_fast(void **state) {
         "{\"anyOf\":[{\"type\":\"integer\"},"
         "{\"type\":\"object\",\"properties\":{\"op\":{\"const\":\"neg\"},\"of\":{\"$ref\":\"#\"}}},"
         "{\"type\":\"object\",\"properties\":{\"op\":{\"const\":\"abs\"},\"of\":{\"$ref\":\"#\"}}},"
-        "{\"type\":\"object\",\"properties\":{\"op\":{\"const\":\"not\"},\"of\":{\"$ref\":\"#\"}}}]}";
+        "{\"type\":\"object\",\"properties\":{\"op\":{\"const\":\"not\"},\"of\":{\"$ref\":\"#\"}}}]"
+        "}";
     const char *parts[] = {"{\"of\":", "\"1\"", ",\"op\":\"ABS\"}"};
     assert_int_equal(extract_nested(*state, schema, parts, 200), FORMFIT_VALID);
     parts[1] = "\"one\"";

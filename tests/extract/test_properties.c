@@ -150,7 +150,8 @@ static void cut_short(sample *own) {
         own->tried++;
         if (formfit_extract(own->context, own->schema, own->text.data, length) !=
             FORMFIT_TRUNCATED) {
-            fail_msg("%.*s\n%s", (int)length, own->text.data, formfit_record(own->context, "").data);
+            fail_msg("%.*s\n%s", (int)length, own->text.data,
+                     formfit_record(own->context, "").data);
         }
     }
 }
@@ -178,8 +179,8 @@ static void watch_for_doom(sample *own) {
     if (!own->is_valid || random_below(&own->seed, 4) == 0 || !misfit(own)) {
         ff_put_text(&own->reply, own->text);
     }
-    streamed result = stream_reply(own->context, own->schema, ff_buffer_text(&own->reply), SIZE_MAX,
-                                   NULL, false);
+    streamed result =
+        stream_reply(own->context, own->schema, ff_buffer_text(&own->reply), SIZE_MAX, NULL, false);
     own->tried += result.status == FORMFIT_VALID;
     if (result.status == FORMFIT_VALID && result.doom_count > 0) {
         fail_msg("%.*s: %s\n%s", FF_SHOW(own->id), own->reply.data, result.events.data);

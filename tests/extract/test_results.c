@@ -76,13 +76,15 @@ static void only_the_chosen_candidate_leaves_repairs(void **state) {
 }
 
 static void errors_are_those_that_no_fit_can_mend(void **state) {
-    assert_feedback(*state, "{\"name\":\"cook\",\"arguments\":{\"Dish\":\"DAL\",\"serves\":\"40\"}}",
+    assert_feedback(*state,
+                    "{\"name\":\"cook\",\"arguments\":{\"Dish\":\"DAL\",\"serves\":\"40\"}}",
                     FORMFIT_INVALID, "/serves: must be at most 12, got 40");
     assert_int_equal(formfit_last_result(*state)->error_count, 1);
 }
 
 static void errors_come_from_the_likeliest_candidate(void **state) {
-    assert_feedback(*state, "{\"dish\": \"soup\"} from {\"page\": 1} [2]", FORMFIT_INVALID, "/dish");
+    assert_feedback(*state, "{\"dish\": \"soup\"} from {\"page\": 1} [2]", FORMFIT_INVALID,
+                    "/dish");
 }
 
 static void each_failure_says_what_to_do(void **state) {
@@ -96,7 +98,8 @@ static void each_failure_says_what_to_do(void **state) {
     assert_feedback(*state, "{\"dish\": \"dal\"} {\"dish\": \"rice\"}", FORMFIT_AMBIGUOUS,
                     "send exactly one");
     assert_feedback(*state, order, FORMFIT_NO_JSON, "repeats the schema");
-    assert_feedback(*state, "{\"dish\": \"dal\", \"note\": \"caf\xE9\"}", FORMFIT_MALFORMED, "UTF-8");
+    assert_feedback(*state, "{\"dish\": \"dal\", \"note\": \"caf\xE9\"}", FORMFIT_MALFORMED,
+                    "UTF-8");
     assert_feedback(*state, "\xFF\xFE{", FORMFIT_MALFORMED, "UTF-16");
 }
 
@@ -126,7 +129,8 @@ static formfit_status extract_judged(formfit_context *context, ff_text reply) {
 
 static void a_judge_has_the_last_word(void **state) {
     const formfit_result *result = formfit_last_result(*state);
-    ff_text reply = FF_TEXT("{\"dish\":\"rice\"}; {\"dish\":\"DAL\"}; {\"dish\":\"dal\",\"note\":1}");
+    ff_text reply =
+        FF_TEXT("{\"dish\":\"rice\"}; {\"dish\":\"DAL\"}; {\"dish\":\"dal\",\"note\":1}");
     assert_int_equal(extract_judged(*state, reply), FORMFIT_VALID);
     assert_string_equal(result->value.data, "\"dal\"");
     assert_int_equal(result->error_count, 0);
@@ -136,10 +140,11 @@ static void a_judge_has_the_last_word(void **state) {
 }
 
 static void only_the_allowed_fits_are_made(void **state) {
-    formfit_schema *schema = compile(*state,
-                                     "{\"properties\":{\"a\":{\"type\":\"integer\"},\"b\":{\"type\":"
-                                     "[\"string\",\"null\"]}},\"required\":[\"a\",\"b\"]}",
-                                     NULL);
+    formfit_schema *schema =
+        compile(*state,
+                "{\"properties\":{\"a\":{\"type\":\"integer\"},\"b\":{\"type\":"
+                "[\"string\",\"null\"]}},\"required\":[\"a\",\"b\"]}",
+                NULL);
     ff_document document = parse(FF_TEXT("{\"a\":\"1\"}"));
     ff_buffer out = {.allocator = &ff_system_allocator};
     static const unsigned too_few[] = {FF_FITS_STANDARD, FF_FIT_OMITTED_NULL};

@@ -42,15 +42,17 @@ static void assert_never_doomed(formfit_context *context, const char *reply) {
 static void each_value_is_told_as_it_completes(void **state) {
     streamed result = stream_trip(*state, "<think>{\"a\": 1}</think>A {mode} [1]: {'mode': rail, "
                                           "\"stops\": [\"G\xC3\xA4vle\",],} Done.");
-    assert_string_equal(ff_buffer_text(&result.events).data,
-                        "/mode = \"rail\"\n/stops/0 = \"G\xC3\xA4vle\"\n/stops = [\"G\xC3\xA4vle\"]\n"
-                        " = {\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4vle\"]}\n");
+    assert_string_equal(
+        ff_buffer_text(&result.events).data,
+        "/mode = \"rail\"\n/stops/0 = \"G\xC3\xA4vle\"\n/stops = [\"G\xC3\xA4vle\"]\n"
+        " = {\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4vle\"]}\n");
     streamed_free(&result);
 }
 
 static void doom_comes_with_the_value_that_causes_it(void **state) {
     assert_doomed_after(*state, "{\"mode\": \"air\"", "/mode: must be");
-    assert_doomed_after(*state, "{\"mode\": \"RAIL\", \"days\": \"30\"", "/days: must be at most 14");
+    assert_doomed_after(*state, "{\"mode\": \"RAIL\", \"days\": \"30\"",
+                        "/days: must be at most 14");
     assert_doomed_after(*state, "{\"stops\": [\"a\", \"b\", \"c\"", "/stops: must have at most 2");
     assert_doomed_after(*state, "{\"mode\": \"rail\", \"fare\": 9", "/fare: is not allowed");
     assert_doomed_after(*state, "{\"legs\": [{\"km\": 50}", "/legs/0: ");
@@ -67,15 +69,16 @@ static void what_a_fit_will_mend_is_not_doomed(void **state) {
     assert_never_doomed(*state, "{\"Mode\": \"RAIL\", \"days\": [\"3\"], \"note\": null}");
     assert_never_doomed(*state, "{\"stops\": {\"items\": [1]}, \"legs\": {\"by\": \"BUS\"}, "
                                 "\"mode\": \"rail\", \"mode\": \"rail\"}");
-    assert_never_doomed(*state, "{\"arguments\": {\"mode\": \"rail\"}, \"id\": 7, \"name\": \"go\"}");
+    assert_never_doomed(*state,
+                        "{\"arguments\": {\"mode\": \"rail\"}, \"id\": 7, \"name\": \"go\"}");
     assert_never_doomed(*state, "{\"type\": \"object\", \"properties\": {\"mode\": \"rail\"}}");
     assert_never_doomed(*state, "{\"legs\": [{\"km\": 50, \"by\": \"bus\"}], \"mode\": \"road\"}");
 }
 
 static void prose_reasoning_and_an_echo_are_not_doomed(void **state) {
     ff_buffer reply = {.allocator = &ff_system_allocator};
-    ff_put_format(&reply, "<think>{\"days\": 99}</think>By [1, 2] and {x}, %s so {\"mode\": \"rail\"}",
-                  trip);
+    ff_put_format(
+        &reply, "<think>{\"days\": 99}</think>By [1, 2] and {x}, %s so {\"mode\": \"rail\"}", trip);
     assert_never_doomed(*state, ff_buffer_text(&reply).data);
     ff_buffer_free(&reply);
 }
@@ -104,12 +107,14 @@ static void the_next_candidate_resets_doom(void **state) {
 
 static void the_value_so_far_can_be_read(void **state) {
     static const char *const steps[][2] = {
-        {"Sure: { ", "{}"},
-        {"\"mode\": ", "{}"},
+        {"Sure: {\"mo", "{}"},
+        {"de\": ", "{}"},
         {"\"rail\", \"stops\": [\"G\xC3", "{\"mode\":\"rail\",\"stops\":[\"G\"]}"},
         {"\xA4v \\ud83d", "{\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4v \"]}"},
-        {"\\ude80\"], \"days\": 1", "{\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4v \\ud83d\\ude80\"]}"},
-        {"2} See [1].", "{\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4v \\ud83d\\ude80\"],\"days\":12}"},
+        {"\\ude80\"], \"days\": 1",
+         "{\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4v \\ud83d\\ude80\"]}"},
+        {"2} See [1].",
+         "{\"mode\":\"rail\",\"stops\":[\"G\xC3\xA4v \\ud83d\\ude80\"],\"days\":12}"},
     };
     formfit_schema *schema = compile(*state, trip, NULL);
     formfit_stream *stream = formfit_stream_new(*state, schema, NULL);
@@ -130,7 +135,8 @@ static void a_reply_past_the_limit_is_undecided(void **state) {
     assert_int_equal(feed(context, stream, "\"rail\"}"), FORMFIT_UNDECIDED);
     assert_int_equal(formfit_stream_finish(context, stream), FORMFIT_UNDECIDED);
     assert_non_null(strstr(formfit_feedback(context).data, "--max-reply-bytes"));
-    assert_int_equal(formfit_extract(context, schema, "{\"mode\":\"rail\"}", 15), FORMFIT_UNDECIDED);
+    assert_int_equal(formfit_extract(context, schema, "{\"mode\":\"rail\"}", 15),
+                     FORMFIT_UNDECIDED);
     formfit_stream_free(stream);
     formfit_context_free(context);
     formfit_schema_free(schema);

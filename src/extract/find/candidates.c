@@ -8,7 +8,8 @@ enum {
     MOST_REREADINGS = 4,
     FREE_REREADING = 4096,
     /* The brackets and space before the first quote of escaped JSON */
- LONGEST_OPENING = 24
+    LONGEST_OPENING = 24,
+    MOST_OPENING_BRACKETS = 3
 };
 
 static int character_before(const ff_find_state *state, const ff_source *source, size_t back) {
@@ -43,7 +44,7 @@ void ff_place_candidate(ff_finder *finder, const ff_source *source) {
         .standing = is_fenced || is_tagged ? FF_FENCED : FF_IN_PROSE,
         .opener = source->data[state->at],
         .is_code = fence->length && fence->is_code,
-.is_inline = !is_fenced && !is_introduced(state, source),
+        .is_inline = !is_fenced && !is_introduced(state, source),
     };
 }
 
@@ -85,8 +86,10 @@ static bool is_punctuation(const ff_find_state *state, ff_source *source, int op
 }
 
 static bool is_escaped(ff_source *source, size_t at) {
-    for (size_t end = at + LONGEST_OPENING; at < end;) {
+    for (size_t end = at + LONGEST_OPENING, brackets = 0;
+         at < end && brackets <= MOST_OPENING_BRACKETS;) {
         int c = ff_peek(source, at);
+        brackets += c == '{' || c == '[';
         int escaped = c == '\\' ? ff_peek(source, at + 1) : 0;
         if (c != '{' && c != '[' && !ff_is_space(c) && escaped != 'n' && escaped != 't') {
             return escaped == '"';

@@ -131,8 +131,11 @@ static ff_finding take_fence(ff_finder *finder, ff_source *source, int mark) {
         begin_reasoning(state, body - state->at, 0);
     } else if (opens || starts_line) {
         body = opens ? body : state->at + length;
-        state->fence =
-            (ff_fence){.offset = state->at, .length = length, .body = body, .is_json = is_json, .is_code = !is_json && language.length > 0};
+        state->fence = (ff_fence){.offset = state->at,
+                                  .length = length,
+                                  .body = body,
+                                  .is_json = is_json,
+                                  .is_code = !is_json && language.length > 0};
         start_afresh(state, body);
     } else {
         ff_pass_over(state, body);

@@ -27,7 +27,7 @@ typedef struct ff_candidate {
     size_t fault_offset;
     char opener;     /* Its first character */
     bool is_inline;  /* It is in the middle of a sentence, with no colon to introduce it. */
-    bool is_code; /* It is in a fence for some other language. */
+    bool is_code;    /* It is in a fence for some other language. */
     bool is_bare;    /* It is text without quotes. */
     bool is_escaped; /* Its quotes are escaped, so the mender holds it as a string. */
 } ff_candidate;

@@ -94,7 +94,8 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
                     (state->answer_start && ff_is_first_after(state, state->answer_start));
     bool is_string = is_first && ff_peek(source, state->at) == '"';
     size_t end = is_string ? state->at : statement_end(source, state->at);
-    bool is_last = is_first && !is_string && ends_section(state, source, ff_skip_space(source, end));
+    bool is_last =
+        is_first && !is_string && ends_section(state, source, ff_skip_space(source, end));
     if (source->starved) {
         return FF_FOUND_NOTHING;
     }
@@ -119,7 +120,8 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
         candidate->standing = FF_MENTIONED;
     }
     /* Nothing but the end of its fence or tag shows that a number or a word is whole. */
-    bool is_cut_off = candidate->standing == FF_FENCED && candidate->start + text.length == source->length &&
+    bool is_cut_off = candidate->standing == FF_FENCED &&
+                      candidate->start + text.length == source->length &&
                       (candidate->is_bare || ff_is_digit(text.data[text.length - 1]));
     ff_offer(finder, candidate->start + text.length, is_cut_off ? FORMFIT_TRUNCATED : FORMFIT_VALID,
              "before its value is closed", end);

@@ -172,11 +172,18 @@ static void keep_nearest(search *own, const ff_reading *reading) {
     }
 }
 
+/* A reading that has no rival need only be judged as part of the value around it. */
+static bool can_wait(const search *own, const ff_reading *reading) {
+    return reading->changes && !own->place.is_root && !own->goal->has_unions &&
+           !own->goal->has_conditions && (own->goal->accepts & FF_CONTAINERS) != FF_CONTAINERS &&
+           !ff_sole_entry(own->value);
+}
+
 static void consider(ff_fitter *fitter, search *own, ff_reading *reading) {
     if (!reading) {
         return;
     }
-    if (reading->flaws == 0) {
+    if (reading->flaws == 0 && !can_wait(own, reading)) {
         const ff_value *fitted = ff_realize(fitter, reading);
         reading->flaws = !fitted || !ff_passes(fitter, own->goal, fitted);
     }
@@ -215,14 +222,15 @@ static void try_readings(ff_fitter *fitter, search *own, const ff_goal *goal) {
     }
     if (ff_is(value, FF_CONTAINERS & goal->accepts)) {
         ff_key_role role = ff_role_of_sole_key(fitter, goal, value);
- own->sole_key = FF_MAX(own->sole_key, role);
+        own->sole_key = FF_MAX(own->sole_key, role);
         try_entries(fitter, own, goal);
     } else if (ff_is(value, FF_STRINGS)) {
         ff_reading *spelt = ff_fit_spelling(fitter, goal, value);
         consider(fitter, own, spelt);
         /* "TRUE" may as well be "true", where a string can be that. */
         if (spelt && spelt->flaws == 0 && ff_is(spelt->value, FF_BOOLEANS | FF_NULLS)) {
-            own->is_unclear |= ff_passes(fitter, own->goal, ff_new_scalar(fitter, FF_STRING, ff_value_text(spelt->value)));
+            own->is_unclear |= ff_passes(
+                fitter, own->goal, ff_new_scalar(fitter, FF_STRING, ff_value_text(spelt->value)));
         }
         consider(fitter, own, ff_fit_enum_case(fitter, goal, value));
         ff_reading *decoded = ff_fit_stringified(fitter, goal, value, own->place);

@@ -94,7 +94,7 @@ static bool is_call_detail(const ff_value *key) {
 static wrapper as_envelope(ff_fitter *fitter, const ff_goal *goal, const ff_value *object) {
     const ff_value *name = NULL;
     const ff_value *arguments = NULL;
-    
+
     FF_EACH_MEMBER(key, object) {
         ff_text text = ff_value_text(key);
         bool is_call = ff_text_is(text, "function") && ff_get(key + 1, "name");
@@ -105,7 +105,6 @@ static wrapper as_envelope(ff_fitter *fitter, const ff_goal *goal, const ff_valu
         } else if (!is_call_detail(key)) {
             return (wrapper){0};
         }
-        
     }
     if (!arguments || ff_find_property(&fitter->goals, goal, ff_value_text(arguments))) {
         return (wrapper){0};
@@ -114,7 +113,8 @@ static wrapper as_envelope(ff_fitter *fitter, const ff_goal *goal, const ff_valu
         return (wrapper){"wrapper", name ? NULL : arguments + 1, arguments};
     }
     /* A name that the schema has a place for may be data, unless the contents have their own. */
-    bool is_data = name && ff_find_property(&fitter->goals, goal, ff_value_text(name)) && !ff_member(arguments + 1, ff_value_text(name)) &&
+    bool is_data = name && ff_find_property(&fitter->goals, goal, ff_value_text(name)) &&
+                   !ff_member(arguments + 1, ff_value_text(name)) &&
                    !ff_string_is(arguments, "arguments") && !ff_get(object, "type");
     return (wrapper){"tool_call", name && !is_data ? arguments + 1 : NULL, name ? name + 1 : NULL};
 }
@@ -143,12 +143,18 @@ static wrapper as_skeleton(const ff_goal *goal, const ff_value *object) {
     return (wrapper){"wrapper", filled ? filled + 1 : NULL, filled};
 }
 
-static wrapper as_sole_key(const ff_goal *goal, const ff_value *key, ff_place place) {
+static wrapper as_sole_key(ff_fitter *fitter, const ff_goal *goal, const ff_value *key,
+                           ff_place place) {
     ff_text name = ff_value_text(key);
     bool says_nothing = ff_is_listed(name, empty_keys) ||
                         (place.key && ff_text_equal_folded(name, ff_value_text(place.key)));
-    bool is_wrapper = says_nothing || (!ff_is_listed(name, refusal_keys) &&
-                                       (place.is_root || !(goal->named & ~FF_CONTAINERS)));
+    bool is_name =
+        name.length > 0 && !ff_is_listed(name, refusal_keys) &&
+        ff_bare_key_end(&(ff_source){.data = name.data, .length = name.length}, 0) == name.length;
+    /* Within a value, the key above a scalar or among those of a map is data. */
+    bool could_be_data = !place.is_root && (goal->named & ~FF_CONTAINERS ||
+                                            ff_member_goal(&fitter->goals, goal, name)->named);
+    bool is_wrapper = says_nothing || (is_name && !could_be_data);
     return (wrapper){"wrapper", is_wrapper && !echoes_keyword(goal, key) ? key + 1 : NULL, key};
 }
 
@@ -159,7 +165,7 @@ static wrapper as_wrapper(ff_fitter *fitter, const ff_goal *goal, const ff_value
         return (wrapper){"wrapper", sole, NULL};
     }
     if (sole) {
-        return as_sole_key(goal, sole, place);
+        return as_sole_key(fitter, goal, sole, place);
     }
     wrapper envelope = place.is_root ? as_envelope(fitter, goal, container) : (wrapper){0};
     return envelope.contents ? envelope : as_skeleton(goal, container);
@@ -199,7 +205,9 @@ ff_reading *ff_fit_unwrapped(ff_fitter *fitter, const ff_goal *goal, const ff_va
 
 ff_key_role ff_role_of_sole_key(ff_fitter *fitter, const ff_goal *goal, const ff_value *container) {
     const ff_value *key = ff_is(container, FF_OBJECTS) ? ff_sole_entry(container) : NULL;
-    if (!key) { return FF_KEY_FOREIGN; }
+    if (!key) {
+        return FF_KEY_FOREIGN;
+    }
     ff_goals *goals = &fitter->goals;
     ff_property *property = ff_find_property(goals, goal, ff_value_text(key));
     property = property ? property : ff_find_restyled(goals, goal, ff_value_text(key));

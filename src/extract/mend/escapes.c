@@ -5,7 +5,7 @@
 
 enum {
     LONGEST_COMMAND = 24,
- LONGEST_HOST = 64
+    LONGEST_HOST = 64
 };
 
 /* The commands that start with the letter of a JSON escape. */
@@ -51,7 +51,8 @@ static bool is_drive_at(ff_text text, size_t at) {
 /* As in \\server\share. */
 static bool starts_as_share(ff_text text) {
     size_t at = 2;
-    while (at < LONGEST_HOST && (ff_is_alphanumeric(byte_at(text, at)) || ff_is_among(byte_at(text, at), ".-_"))) {
+    while (at < LONGEST_HOST &&
+           (ff_is_alphanumeric(byte_at(text, at)) || ff_is_among(byte_at(text, at), ".-_"))) {
         at++;
     }
     return ff_text_starts(text, "\\\\") && at > 3 && byte_at(text, at) == '\\' &&
@@ -63,8 +64,7 @@ bool ff_starts_as_path(ff_text text) {
            ff_text_starts(text, "..\\") || ff_text_starts(text, "~\\") ||
            ff_text_starts(text, "HKEY_") || ff_text_starts(text, "HKLM\\") ||
            ff_text_starts(text, "HKCU\\") ||
-           (byte_at(text, 0) == '%' && ff_is_letter(byte_at(text, 1))) ||
-           starts_as_share(text);
+           (byte_at(text, 0) == '%' && ff_is_letter(byte_at(text, 1))) || starts_as_share(text);
 }
 
 /* The length of Python's \xNN or \UNNNNNNNN at the start of `text`, or 0. */

@@ -37,7 +37,8 @@ void ff_note_gap(ff_mender *mender, size_t at, const char *fault) {
 /* Takes a comment or an odd space, if one is next. */
 static bool take_blank(ff_mender *mender, ff_source *source) {
     ff_mend_state *state = &mender->state;
-    size_t space = ff_odd_space_length(source, state->at) + ff_skip_escaped_space(source, state->at) - state->at;
+    size_t space = ff_odd_space_length(source, state->at) +
+                   ff_skip_escaped_space(source, state->at) - state->at;
     size_t end = space ? state->at + space : ff_comment_end(source, state->at, SIZE_MAX);
     /* Where a value is due, #fff is one. */
     bool is_word = state->expects == FF_EXPECT_VALUE && source->data[state->at] == '#' &&
@@ -188,7 +189,8 @@ static ff_mend_end step(ff_mender *mender, ff_source *source) {
     }
     state->at = ff_skip_space(source, state->at);
     int c = ff_peek(source, state->at);
-    if (FF_UNLIKELY(c < ' ' || c >= 0x80 || c == '/' || c == '#' || c == '\\' || c == '`' || c == '<')) {
+    if (FF_UNLIKELY(c < ' ' || c >= 0x80 || c == '/' || c == '#' || c == '\\' || c == '`' ||
+                    c == '<')) {
         bool is_over = c == FF_END || ff_looking_at(source, state->at, "```") ||
                        ff_looking_at(source, state->at, "</") ||
                        ff_looking_at(source, state->at, "<|");

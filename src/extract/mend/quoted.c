@@ -38,8 +38,9 @@ void ff_quoted_begin(ff_quoted *string, ff_source *source, size_t at, ff_string_
 static size_t count_quotes(ff_text text, char mark) {
     size_t count = 0;
     for (size_t i = 1; i < text.length; i++) {
-        count += text.data[i] == mark && !(mark == '\'' && i + 1 < text.length &&
-                                           ff_is_letter(text.data[i - 1]) && ff_is_letter(text.data[i + 1]));
+        count += text.data[i] == mark &&
+                 !(mark == '\'' && i + 1 < text.length && ff_is_letter(text.data[i - 1]) &&
+                   ff_is_letter(text.data[i + 1]));
     }
     return count;
 }
@@ -173,14 +174,16 @@ static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote q
     }
     size_t beyond = ff_skip_space(source, after);
     if (ff_peek(source, beyond) == '+' && !ff_is_among(before, "(=") &&
-        (beyond > after || ff_is_letter(ff_peek(source, after + 1)) || ff_peek(source, after + 1) == ' ')) {
+        (beyond > after || ff_is_letter(ff_peek(source, after + 1)) ||
+         ff_peek(source, after + 1) == ' ')) {
         return READS_TWO_WAYS; /* Strings that are being joined */
     }
     if (follows_separator(string, source) && meets_member(string, source, string->at)) {
         return READS_TWO_WAYS;
     }
     bool is_glued = !ff_is_space(next) && !ff_is_among(next, ",:;+\"'");
-    if (ff_is_digit(before) || (is_single && ends_word) || (string->escaped_quotation && !could_open)) {
+    if (ff_is_digit(before) || (is_single && ends_word) ||
+        (string->escaped_quotation && !could_open)) {
         if (next == ',' && string->place != FF_AS_MEMBER) {
             return ENDS_STRING;
         }
@@ -244,7 +247,7 @@ static ff_string_end take_quote(ff_quoted *string, ff_source *source, ff_quote q
         string->in_quotation = role == OPENS_QUOTATION;
     }
     string->escaped_quotation &= role != STANDS_ALONE;
- if (!string->inner_quote) {
+    if (!string->inner_quote) {
         string->inner_quote = at;
     }
     string->has_double_quotes |= quote.family == '"';
@@ -269,8 +272,8 @@ static ff_string_end take_escape(ff_quoted *string, ff_source *source) {
     }
     string->has_escapes = true;
     string->has_double_quotes |= c == '"';
- string->escaped_quotation ^= c == '"' && string->opening.family == '"';
- if (ends_path) {
+    string->escaped_quotation ^= c == '"' && string->opening.family == '"';
+    if (ends_path) {
         string->at = at + 1;
         return close_at(string, at + 2);
     }

@@ -34,10 +34,10 @@ typedef struct ff_quoted {
     bool has_escapes;
     bool has_double_quotes;
     bool quotes_reasoning;
-    bool in_quotation; /* An inner quote waits for its partner. */
+    bool in_quotation;      /* An inner quote waits for its partner. */
     bool escaped_quotation; /* So does an escaped one. */
-    size_t counted;    /* Brackets have been counted up to here, */
-    size_t brackets;   /* and this many are open. */
+    size_t counted;         /* Brackets have been counted up to here, */
+    size_t brackets;        /* and this many are open. */
 } ff_quoted;
 
 /* Starts on the string whose opening quote is at `at`. */

@@ -179,7 +179,7 @@ ff_mend_end ff_take_word(ff_mender *mender, ff_source *source) {
     }
     if (is_last && state->depth > 0) {
         state->has_bare_words |= !ff_could_start_json(ff_slice(source, state->at, word.end));
- return ff_mend_fault(mender, FF_MEND_CUT_OFF, source->length, NULL);
+        return ff_mend_fault(mender, FF_MEND_CUT_OFF, source->length, NULL);
     }
     if (word.kind == FF_WORD_BROKEN) {
         return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a JSON value");

@@ -185,11 +185,13 @@ void ff_write_word(ff_buffer *out, ff_text word, ff_word_kind kind) {
 bool ff_could_start_json(ff_text word) {
     static const char *const literals[] = {"true", "false", "null"};
     for (size_t i = 0; i < FF_COUNT(literals); i++) {
-        if (word.length <= strlen(literals[i]) && memcmp(word.data, literals[i], word.length) == 0) {
+        if (word.length <= strlen(literals[i]) &&
+            memcmp(word.data, literals[i], word.length) == 0) {
             return true;
         }
     }
-    return (word.data[0] == '-' || ff_is_digit(word.data[0])) && !memchr(word.data, ' ', word.length);
+    return (word.data[0] == '-' || ff_is_digit(word.data[0])) &&
+           !memchr(word.data, ' ', word.length);
 }
 
 bool ff_marks_omission(ff_text comment) {
