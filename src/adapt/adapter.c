@@ -52,7 +52,9 @@ formfit_status ff_adapt_to(formfit_context *context, formfit_adapter **adapter,
     }
     *made =
         (formfit_adapter){.schema = schema, .profile = profile, .allocator = context->allocator};
-    made->arena.allocator = &made->allocator;
+    /* One chunk is enough for most. */
+    made->arena = (ff_arena){.allocator = &made->allocator,
+                             .total = 2048 + 512 * FF_MIN(schema->node_count, 128)};
     formfit_status status = ff_fit_to_limits(context, made, options);
     if (status == FORMFIT_VALID && options->same_shape && ff_refuse_reshaping(context, made)) {
         status = FORMFIT_BAD_SCHEMA;

@@ -28,11 +28,18 @@ typedef struct annotations {
     const ff_value *fallback;
 } annotations;
 
-static void put_key(emitter *e, const char *name) {
-    ff_write_comma(e->out);
-    ff_put_char(e->out, '"');
-    ff_put(e->out, name);
-    ff_put(e->out, "\":");
+FF_INLINE void put_key(emitter *e, const char *name) {
+    ff_buffer *out = e->out;
+    size_t length = strlen(name);
+    if (ff_buffer_reserve(out, length + 4)) {
+        char *at = out->data + out->length;
+        *at = ',';
+        at += at[-1] != '{';
+        *at = '"';
+        memcpy(at + 1, name, length + 1);
+        memcpy(at + 1 + length, "\":", 3);
+        out->length = (size_t)(at - out->data) + length + 3;
+    }
 }
 
 static bool has_term(const ff_shape *shape, const ff_node *node) {

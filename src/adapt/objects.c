@@ -212,35 +212,49 @@ void ff_add_own_field(ff_builder *b, ff_parts *parts, ff_field_role role, ff_tex
     }
 }
 
+static void build_property(ff_builder *b, const ff_case *c, ff_parts *parts, ff_field *field) {
+    bool forbidden = demand_property(b, c, parts->terms, field->name);
+    const ff_term_list *demanded = &b->scratch->demanded;
+    const ff_node *node = demanded->count > 0 ? demanded->items[0].node : NULL;
+    const ff_node *earlier = b->contradiction;
+    field->slot = ff_build_slot(b, FF_ALL_KINDS);
+    if (!field->slot.variants) {
+        parts->lost = forbidden || parts->lost ? parts->lost : node;
+        if (field->required && b->contradiction == earlier) {
+            b->contradiction = forbidden ? c->terms.items[0].node : node;
+        }
+    }
+}
+
 /* False if a required property can have no value. */
-static bool build_fields(ff_builder *b, const ff_case *c, ff_shape *shape) {
-    ff_parts *parts = shape->parts;
+static bool build_fields(ff_builder *b, const ff_case *c, ff_parts *parts) {
+    /* With one term, the fields are its names in their order. */
+    const ff_object_rules *sole =
+        parts->terms.count == 1 && c->hints.count == 0 ? parts->terms.items[0].node->object : NULL;
     bool is_possible = true;
     size_t kept = 0;
     ff_ration_optionals(b, parts);
     b->properties_above++;
     for (size_t i = 0; i < parts->field_count && b->work >= 0; i++) {
-        ff_field field = parts->fields[i];
-        bool forbidden = demand_property(b, c, parts->terms, field.name);
-        const ff_term_list *demanded = &b->scratch->demanded;
-        const ff_node *node = demanded->count > 0 ? demanded->items[0].node : NULL;
-        const ff_node *earlier = b->contradiction;
-        field.slot = ff_build_slot(b, FF_ALL_KINDS);
-        if (!field.slot.variants) {
-            is_possible &= !field.required;
-            parts->lost = forbidden || parts->lost ? parts->lost : node;
-            if (field.required && b->contradiction == earlier) {
-                b->contradiction = forbidden ? c->terms.items[0].node : node;
-            }
+        ff_field *field = &parts->fields[i];
+        const ff_node *only =
+            sole && sole->pattern_count == 0 ? sole->names.entries[i].schema : NULL;
+        if (!only || !ff_build_lone_scalar(b, only, &field->slot)) {
+            build_property(b, c, parts, field);
+        }
+        if (!field->slot.variants) {
+            is_possible &= !field->required;
             continue;
         }
-        if (field.required_on_wire && !field.required) {
-            ff_allow_absence(b, &field);
+        if (field->required_on_wire && !field->required) {
+            ff_allow_absence(b, field);
         }
-        if (b->profile->recursion == FF_OPTIONAL_RECURSION && ff_slot_loops(&field.slot)) {
-            field.required_on_wire = false;
+        if (b->profile->recursion == FF_OPTIONAL_RECURSION && ff_slot_loops(&field->slot)) {
+            field->required_on_wire = false;
         }
-        parts->fields[kept++] = field;
+        if (kept++ < i) {
+            parts->fields[kept - 1] = *field;
+        }
     }
     b->properties_above--;
     parts->field_count = kept;
@@ -377,7 +391,7 @@ ff_shape *ff_build_object(ff_builder *b, const ff_case *c, ff_shape *shape) {
         shape->reshapes = true;
     }
     shape->history |= unlisted.unmentioned && !parts->spilled ? FF_WAS_CLOSED : 0;
-    bool is_possible = build_fields(b, c, shape);
+    bool is_possible = build_fields(b, c, parts);
     if (parts->spilled) {
         add_others(b, shape, &(others){.allowed = true});
     } else if (is_open) {

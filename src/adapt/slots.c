@@ -118,18 +118,34 @@ static ff_kinds implied_kinds(const ff_case *c) {
     return kinds & c->kinds;
 }
 
-static ff_shape *build_scalar(ff_builder *b, const ff_case *c, ff_kinds kinds) {
-    if (kinds == FF_NUMBERS && !(c->kinds >> FF_FRACTION & 1)) {
-        kinds = FF_INTEGERS;
-    }
+static ff_shape *build_scalar(ff_builder *b, ff_terms terms, ff_kinds kinds) {
     ff_shape *shape = ff_new_shape(b, FF_PLAIN, kinds, kinds);
-    if (!shape || (kinds == FF_STRINGS && !ff_add_string_rules(b, shape, c->terms)) ||
-        (kinds & FF_NUMBERS && !ff_add_number_rules(b, shape, c->terms))) {
+    if (!shape || (kinds == FF_STRINGS && !ff_add_string_rules(b, shape, terms)) ||
+        (kinds & FF_NUMBERS && !ff_add_number_rules(b, shape, terms))) {
         return NULL;
     }
-    shape->history = c->typed ? 0 : FF_WAS_TYPED;
-    ff_add_logic_rules(b, shape, c->terms);
+    ff_add_logic_rules(b, shape, terms);
     return shape;
+}
+
+bool ff_build_lone_scalar(ff_builder *b, const ff_node *node, ff_slot *slot) {
+    ff_kinds kinds = node->types;
+    if (node->steps || node->choices || kinds != node->accepts ||
+        (kinds != FF_STRINGS && kinds != FF_INTEGERS && kinds != FF_NUMBERS &&
+         kinds != FF_BOOLEANS)) {
+        return false;
+    }
+    struct {
+        ff_term term;
+        ff_variant variant;
+    } *block = ff_builder_allocate(b, sizeof *block);
+    if (block) {
+        block->term.node = node;
+        slot->terms = (ff_terms){&block->term, 1};
+        block->variant.shape = build_scalar(b, slot->terms, kinds);
+        slot->variants = block->variant.shape ? &block->variant : NULL;
+    }
+    return slot->variants != NULL;
 }
 
 ff_terms ff_own_terms(const ff_slot *slot, const ff_case *c) {
@@ -147,8 +163,13 @@ static void add_case_variants(ff_builder *b, ff_slot *slot, const ff_case *c, bo
     static const ff_kinds scalars[] = {FF_STRINGS, FF_NUMBERS, FF_BOOLEANS};
     ff_terms own = ff_own_terms(slot, c);
     for (size_t i = 0; i < FF_COUNT(scalars); i++) {
-        if (c->kinds & scalars[i]) {
-            ff_add_variant(b, slot, build_scalar(b, c, scalars[i]), own);
+        bool is_whole = scalars[i] == FF_NUMBERS && !(c->kinds >> FF_FRACTION & 1);
+        ff_shape *shape = c->kinds & scalars[i]
+                              ? build_scalar(b, c->terms, is_whole ? FF_INTEGERS : scalars[i])
+                              : NULL;
+        if (shape) {
+            shape->history = c->typed ? 0 : FF_WAS_TYPED;
+            ff_add_variant(b, slot, shape, own);
         }
     }
     for (ff_kind kind = FF_ARRAY; kind <= FF_OBJECT; kind++) {

@@ -29,16 +29,20 @@ static size_t write_high(ff_buffer *out, ff_text run) {
     return 1;
 }
 
-static size_t plain_prefix(ff_text text) {
+FF_INLINE bool are_plain(uint64_t bytes) {
     const uint64_t ones = 0x0101010101010101U;
+    uint64_t borrows =
+        (bytes - ones * ' ') | ((bytes ^ ones * '"') - ones) | ((bytes ^ ones * '\\') - ones);
+    return !((borrows | bytes) & ones * 0x80);
+}
+
+static size_t plain_prefix(ff_text text) {
     size_t at = 0;
-    for (; at + 8 <= text.length; at += 8) {
-        uint64_t word = ff_load64(text.data + at);
-        uint64_t borrows =
-            (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-        if ((borrows | word) & ones * 0x80) {
-            break;
-        }
+    while (at + 8 <= text.length && are_plain(ff_load64(text.data + at))) {
+        at += 8;
+    }
+    if (at > 0 && at + 8 > text.length && are_plain(ff_load64(text.data + text.length - 8))) {
+        return text.length;
     }
     while (at < text.length && (signed char)text.data[at] >= ' ' && text.data[at] != '"' &&
            text.data[at] != '\\') {
