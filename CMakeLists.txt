@@ -22,6 +22,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 if(FORMFIT_WERROR)
   add_compile_options(-Werror)
 endif()
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # GCC stores vectors on the stack as if Windows aligned it to more than 16 bytes.
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+  add_link_options(-static-libgcc)
+endif()
 if(FORMFIT_SANITIZE)
   add_compile_options(-fsanitize=${FORMFIT_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${FORMFIT_SANITIZE})
