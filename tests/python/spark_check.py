@@ -13,7 +13,7 @@ def test_each_row_gets_its_outcome(root, monkeypatch):
     fit_column = runpy.run_path(root / "examples/python/spark_column.py")["fit_column"]
     schema = formfit.Schema({"type": "object", "properties": {"n": {"maximum": 14}}})
     outcomes = {
-        '{"n": 3}': (True, "valid", '{"n":3}', False),
+        '{"n":3}': (True, "valid", '{"n":3}', False),
         "Sure: {n: 7.50,}": (False, "valid", '{"n":7.50}', False),
         '{"n": 30}': (False, "invalid", None, True),
         '{"n": ': (False, "truncated", None, True),

@@ -82,7 +82,9 @@ CALLS = {
 def test_nothing_leaks(name):
     count, call = CALLS[name]
     schema = formfit.Schema(SOURCE)
-    watched = [schema, SOURCE, GOOD, GOOD["tags"], BAD, FOREIGN, REPLY, None, True, False]
+    watched = [schema, SOURCE, GOOD, GOOD["tags"], BAD, FOREIGN, REPLY]
+    # From 3.12 these are immortal, and their counts mean nothing.
+    watched += [None, True, False] if sys.version_info < (3, 12) else []
     watched += [formfit.Schema, formfit.Result, formfit.Problem, formfit.ValidationError]
 
     def held_after(calls):
