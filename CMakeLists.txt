@@ -78,3 +78,4 @@ if(FORMFIT_TESTS)
 endif()
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)

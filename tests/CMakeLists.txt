@@ -21,3 +21,7 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# The Python tests in property/ drive this one.
+add_executable(property_judge property/judge.c property/every_way.c)
+target_link_libraries(property_judge PRIVATE test_support)
