@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test test-spark wheel bench eval install clean
+.PHONY: all demo test test-spark fuzz wheel bench eval install clean
 
 all:
 	@$(CONFIGURE) || { scripts/packages build; exit 1; }
@@ -33,6 +33,9 @@ test-spark:
 	python3 -m venv $(BUILD)/spark
 	$(BUILD)/spark/bin/pip install --quiet --disable-pip-version-check . pyspark pytest
 	$(BUILD)/spark/bin/python -m pytest tests/python/spark_check.py
+
+fuzz:
+	fuzz/run $(BUILD)-fuzz $(or $(DURATION),600) $(or $(ONLY),reader pattern schema)
 
 wheel:
 	@scripts/packages --install build test

@@ -91,7 +91,8 @@ static bool add_run_start(uint32_t *starts, size_t *count, uint32_t start) {
 static FF_NOINLINE void classify_wide(builder *b, ff_arena *arena) {
     uint32_t starts[MOST_WIDE_COLUMNS] = {FF_ASCII_COUNT};
     size_t count = 1;
-    for (const ff_nfa_set *set = b->nfa->sets; set < b->nfa->sets + b->nfa->set_count; set++) {
+    for (size_t which = 0; which < b->nfa->set_count; which++) {
+        const ff_nfa_set *set = &b->nfa->sets[which];
         for (size_t i = 0; i < set->wide_count; i++) {
             if (!add_run_start(starts, &count, set->wide[i].first) ||
                 !add_run_start(starts, &count, set->wide[i].last + 1)) {

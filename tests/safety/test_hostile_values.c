@@ -1,0 +1,76 @@
+/* Patterns, numbers and documents that are built to be costly. */
+#include "safety/trial.h"
+
+#define PATTERN(source) "{`pattern`:`" source "`}"
+#define RUNAWAY PATTERN("^(a+)+\\\\1$")
+
+static const trial trials[] = {
+    {"nested repeats", INVALID, PATTERN("^(a+)+$"), "`<100000:a>!`"},
+    {"overlapping choices", INVALID, PATTERN("^(a|aa|a?)*$"), "`<100000:a>!`"},
+    {"a quadratic search", INVALID, PATTERN("[a-z]{2,}[0-9]"), "`<1000000:a>`"},
+    {"a cubic search", INVALID, PATTERN(".*.*=.*;"), "`=<1000000:a>`"},
+    {"a catastrophic key", INVALID,
+     "{`patternProperties`:{`^(a+)+$`:true},`additionalProperties`:false}", "{`<100000:a>!`:1}"},
+    {"quadratic lookahead", INVALID | UNDECIDED, PATTERN("(?=.*b)a"), "`<1000000:a>`"},
+    {"quadratic lookbehind", INVALID | UNDECIDED, PATTERN("(?\\u003c=b.*)a"), "`<1000000:a>`"},
+    {"a catastrophic backreference", INVALID | UNDECIDED, RUNAWAY, "`<60:a>!`"},
+    {"a backreference on a long string", INVALID | UNDECIDED, RUNAWAY, "`<1000000:a>!`"},
+    {"a backreference on many strings", INVALID | UNDECIDED, "{`items`:" RUNAWAY "}",
+     "[<10000,`<60:a>!`>]"},
+    {"a backreference in a large schema", INVALID | UNDECIDED,
+     "{`prefixItems`:[<5000,{}>],`anyOf`:[<100," RUNAWAY ">]}", "`<200000:a>!`"},
+    {"a backtracker's stack", VALID | UNDECIDED, PATTERN("^(a)(?:a|b)*\\\\1$"), "`<2000000:a>`"},
+    {"an automaton with many threads", INVALID | UNDECIDED, PATTERN("(?:a?){5000}b.{30}"),
+     "`<1000000:a>`"},
+    {"counts that multiply", INVALID, PATTERN("^(?:(?:a{1000}){1000}){1000}$"), "`aaa`"},
+    {"groups nested 30,000 deep", VALID | UNDECIDED | BAD_SCHEMA, PATTERN("<30000:(>a<30000:)>"),
+     "`a`"},
+    {"lookahead nested 10,000 deep", VALID | UNDECIDED | BAD_SCHEMA,
+     PATTERN("<10000:(?=>a<10000:)>"), "`a`"},
+    {"a pattern past its limit", UNDECIDED, PATTERN("<70000:a>"), "`a`"},
+    {"many patterns with large tables", INVALID, "{`anyOf`:[<10000," PATTERN("a.{20}@") ">]}",
+     "`abc`"},
+    {"many patterns with large counts", INVALID | UNDECIDED,
+     "{`anyOf`:[<10000," PATTERN("(?:ab?){9000}@") ">]}", "`<100:a>`"},
+    {"many patterns with properties", INVALID,
+     "{`anyOf`:[<10000," PATTERN("\\\\p{sc=Greek}\\\\p{L}\\\\p{Emoji}@") ">]}", "`αβγ`"},
+    {"many patterns with backreferences", INVALID,
+     "{`anyOf`:[<10000," PATTERN("(\\\\s\\\\S.)\\\\1@") ">]}", "`abcdefghijkl`"},
+    {"many long patterns", INVALID | UNDECIDED,
+     "{`anyOf`:[<30," PATTERN("<15000:\\\\s.>@") ">]}", "`abc`"},
+    {"many long classes", INVALID, "{`anyOf`:[<30," PATTERN("[<7000:\\\\u1<3:@>>]") ">]}", "` `"},
+    {"many named groups", INVALID | UNDECIDED,
+     "{`anyOf`:[<30," PATTERN("@<3000:(?\\u003cé@\\u003e.)\\\\k\\u003cé@\\u003e>") ">]}", "` `"},
+    {"many international host names", VALID | UNDECIDED,
+     "{`items`:{`allOf`:[<100,{`format`:`idn-hostname`}>]}}", "[<5000,`<8:é@.>a`>]"},
+
+    {"a huge exponent against a bound", INVALID, "{`maximum`:1e999999998}", "1e999999999"},
+    {"a huge exponent is an integer", VALID, "{`type`:`integer`,`multipleOf`:0.5}", "1e999999999"},
+    {"a huge exponent is no multiple of 3", INVALID, "{`multipleOf`:3}", "1e999999999"},
+    {"a tiny divisor", VALID, "{`multipleOf`:1e-999999999}", "1e999999999"},
+    {"a tiny number", INVALID, "{`type`:`integer`}", "1e-999999999"},
+    {"a huge count", INVALID, "{`minLength`:1e999999999}", "`a`"},
+    {"an exponent of a million digits", VALID, "{`const`:10e<1000000:1>0}", "1e<1000001:1>"},
+    {"a million digits", VALID, "{`multipleOf`:7}", "<1000000:7>"},
+    {"long division", VALID | UNDECIDED, "{`multipleOf`:<100000:7>}", "<1000000:7>"},
+    {"long division of many numbers", VALID | INVALID | UNDECIDED,
+     "{`items`:{`not`:{`multipleOf`:1<300:0>7}}}", "[<50000,9e9999>]"},
+    {"a long bound on many numbers", VALID | UNDECIDED, "{`items`:{`maximum`:<500000:9>}}",
+     "[<100000,0.5>]"},
+    {"exponents that hash alike", VALID | UNDECIDED, "{`uniqueItems`:true}",
+     "[<15000,1e&<64:0>>]"},
+    {"an enum of exponents that hash alike", INVALID | UNDECIDED,
+     "{`enum`:[<1000,1e&<64:0>>]}", "1e<1000000:0>1<80:0>"},
+
+    {"a million open brackets", UNDECIDED, "true", "<1000000:[>"},
+    {"a million open braces", UNDECIDED, "true", "<1000000:{`a`:>"},
+    {"a key repeated 200,000 times", MALFORMED, "{`type`:`object`,`required`:[`a`]}",
+     "{<200000,`a`:@>}"},
+    {"uniqueItems at each of 500 levels", VALID | UNDECIDED,
+     "{`uniqueItems`:true,`items`:{`$ref`:`#`}}", "<500:[<13,@>,>[<100000,@>]<500:]>"},
+    {"a fault in each of a million items", INVALID, "{`items`:{`type`:`string`}}", "[<1000000,1>]"},
+};
+
+int main(void) {
+    return run_bounded_trials(trials, FF_COUNT(trials));
+}
