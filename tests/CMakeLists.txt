@@ -8,6 +8,9 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC _POSIX_C_SOURCE=200809L
                            PRIVATE SHARED_FOLDER="${FORMFIT_SHARED}")
+if(FORMFIT_SANITIZE)
+  target_compile_definitions(test_support PUBLIC WITH_SANITIZERS)
+endif()
 target_link_libraries(test_support PUBLIC formfit_static PkgConfig::CMOCKA Threads::Threads)
 
 # Each LAYER/test_NAME.c is the program LAYER_NAME, built with the other sources of its folder.

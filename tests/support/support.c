@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -62,6 +63,16 @@ int open_context(void **state) {
 int close_context(void **state) {
     formfit_context_free(*state);
     return 0;
+}
+
+void run_on_small_stack(void *(*work)(void *user), void *user) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, (IS_SLOW_BUILD ? 4096 : 256) << 10), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, work, user), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    pthread_attr_destroy(&attributes);
 }
 
 uint32_t random_below(uint64_t *seed, uint32_t bound) {

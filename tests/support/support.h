@@ -32,6 +32,16 @@ formfit_schema *compile(formfit_context *context, const char *json,
 int open_context(void **state);
 int close_context(void **state);
 
+/* Sanitizers, and a build without optimisation, take many times the time and the stack. */
+#if defined(WITH_SANITIZERS) || !defined(__OPTIMIZE__)
+#define IS_SLOW_BUILD true
+#else
+#define IS_SLOW_BUILD false
+#endif
+
+/* Runs `work` on a thread with a 256 KiB stack, or a larger one in a slow build. */
+void run_on_small_stack(void *(*work)(void *user), void *user);
+
 /* A seeded generator: a number below `bound`. */
 uint32_t random_below(uint64_t *seed, uint32_t bound);
 
