@@ -6,16 +6,27 @@
 enum {
     FEW_ITEMS = 12,
     FEW_CHOICES = 4,
-    HASHED_BYTES_PER_STEP = 4
+    HASHED_BYTES_PER_STEP = 4,
+    STEPS_AFTER_RUNAWAYS = 1 << 10
 };
 
-/* A costly check gets half of what is left, so that it cannot starve those after it. */
-static int64_t take_share(ff_evaluator *evaluator) {
+typedef struct share {
+    int64_t given;
+    int64_t left;
+} share;
+
+/* A costly check gets half of what is left, so that it cannot starve those after it. What the
+ * budget holds for the sake of a large schema is not for one check to spend. */
+static share take_share(ff_evaluator *evaluator) {
     ff_become_careful(evaluator);
-    int64_t share = evaluator->has_stopped ? 0 : (evaluator->steps - evaluator->floor) / 2;
-    share = FF_MAX(share, 0);
-    evaluator->steps -= share;
-    return share;
+    int64_t steps = ff_is_spent(evaluator) ? 0 : (evaluator->steps - evaluator->floor) / 2;
+    steps = FF_MIN(steps, FF_MAX(evaluator->runaway_steps / 2, STEPS_AFTER_RUNAWAYS));
+    return (share){steps, steps};
+}
+
+static void pay(ff_evaluator *evaluator, share used, bool has_finished) {
+    evaluator->steps -= used.given - used.left;
+    evaluator->runaway_steps -= has_finished ? 0 : used.given - used.left;
 }
 
 static ff_verdict verdict_of_match(ff_evaluator *evaluator, ff_match match, ff_obstacle obstacle) {
@@ -33,9 +44,9 @@ ff_verdict ff_check_pattern(ff_evaluator *evaluator, const ff_pattern *pattern, 
         match = ff_pattern_search(pattern, text, &evaluator->matcher, &evaluator->steps);
     }
     if (FF_UNLIKELY(match == FF_MATCH_UNDECIDED)) {
-        int64_t share = take_share(evaluator);
-        match = ff_pattern_search(pattern, text, &evaluator->matcher, &share);
-        evaluator->steps += share;
+        share steps = take_share(evaluator);
+        match = ff_pattern_search(pattern, text, &evaluator->matcher, &steps.left);
+        pay(evaluator, steps, match != FF_MATCH_UNDECIDED);
     }
     return verdict_of_match(evaluator, match, FF_OBSTACLE_PATTERN);
 }
@@ -49,18 +60,18 @@ ff_verdict ff_check_format(ff_evaluator *evaluator, const ff_string_rules *rules
         match = ff_format_check(rules->format, text, &evaluator->matcher, &evaluator->steps);
     }
     if (FF_UNLIKELY(match == FF_MATCH_UNDECIDED)) {
-        int64_t share = take_share(evaluator);
-        match = ff_format_check(rules->format, text, &evaluator->matcher, &share);
-        evaluator->steps += share;
+        share steps = take_share(evaluator);
+        match = ff_format_check(rules->format, text, &evaluator->matcher, &steps.left);
+        pay(evaluator, steps, match != FF_MATCH_UNDECIDED);
     }
     return verdict_of_match(evaluator, match, FF_OBSTACLE_FORMAT);
 }
 
 ff_verdict ff_check_multiple(ff_evaluator *evaluator, const ff_value *divisor, ff_text number) {
-    int64_t share = take_share(evaluator);
+    share steps = take_share(evaluator);
     ff_division division =
-        ff_number_divides(ff_value_text(divisor), number, &evaluator->context->allocator, &share);
-    evaluator->steps += share;
+        ff_number_divides(ff_value_text(divisor), number, &evaluator->context->allocator, &steps.left);
+    pay(evaluator, steps, division != FF_DIVISION_TOO_COSTLY);
     if (division == FF_MULTIPLE || division == FF_NOT_MULTIPLE) {
         return division == FF_MULTIPLE ? FF_PASSES : FF_FAILS;
     }
@@ -123,7 +134,10 @@ ff_verdict ff_check_choice(ff_evaluator *evaluator, const ff_choices *choices,
     evaluator->steps -= value->length / HASHED_BYTES_PER_STEP;
     uint64_t hash = ff_value_hash(value);
     for (size_t at = hash; found == FF_FAILS && choices->slots[at &= choices->mask].member; at++) {
-        evaluator->steps--;
+        /* Members can be chosen to collide. */
+        if (--evaluator->steps < evaluator->checkpoint && !ff_take_care(evaluator)) {
+            return FF_UNDECIDED;
+        }
         if (choices->slots[at].hash == hash) {
             found = check_equal(evaluator, value, choices->slots[at].member);
         }

@@ -65,6 +65,11 @@ FF_NOINLINE static const ff_node *advance(ff_evaluator *evaluator, frame *f,
     progress *p = &f->at;
     while (p->step) {
         while (goes_on(p)) {
+            if (FF_UNLIKELY(ff_is_spent(evaluator))) {
+                abandon_branches(evaluator, p);
+                doubt_marks(evaluator, f->marks);
+                break;
+            }
             const ff_node *branch = take_any_branch(evaluator, p);
             if (!branch) {
                 continue;
@@ -191,9 +196,7 @@ FF_NOINLINE static bool suspend(ff_evaluator *evaluator, frame *f, const subject
         return true;
     }
     add_to_tally(&f->at, is_cycle ? ff_give_up(evaluator, FF_OBSTACLE_CYCLE) : FF_UNDECIDED);
-    if (f->marks) {
-        evaluator->marks[f->marks] = 1;
-    }
+    doubt_marks(evaluator, f->marks);
     return false;
 }
 
@@ -207,7 +210,7 @@ FF_NOINLINE static void resume(ff_evaluator *evaluator, frame *f, const subject 
     if (is_wanted && verdict == FF_PASSES) {
         merge_marks(evaluator, f->marks, evaluator->marks + marks, s->words);
     } else if (is_wanted && verdict == FF_UNDECIDED) {
-        evaluator->marks[f->marks] = 1;
+        doubt_marks(evaluator, f->marks);
     }
     evaluator->mark_count = marks ? marks : evaluator->mark_count;
 }

@@ -50,13 +50,17 @@ void ff_evaluator_forget(ff_evaluator *evaluator) {
     evaluator->memo.size = 0;
 }
 
-static int64_t whole_budget(const ff_evaluator *evaluator) {
+static int64_t budget_for(const ff_evaluator *evaluator, uint32_t node_count) {
     const formfit_schema *schema = evaluator->schema;
-    int64_t per_byte = FF_STEPS_PER_BYTE + FF_MIN(schema->node_count, FF_MOST_COUNTED_NODES);
+    int64_t per_byte = FF_STEPS_PER_BYTE + FF_MIN(node_count, FF_MOST_COUNTED_NODES);
     int64_t steps = FF_BASE_STEPS + per_byte * (int64_t)evaluator->instance_bytes +
                     FF_CAREFREE_STEPS_PER_BYTE * (int64_t)schema->source_bytes;
     int64_t multiple = (int64_t)evaluator->context->limits.work;
     return steps > INT64_MAX / 4 / multiple ? INT64_MAX / 4 : steps * multiple;
+}
+
+static int64_t whole_budget(const ff_evaluator *evaluator) {
+    return budget_for(evaluator, evaluator->schema->node_count);
 }
 
 static void set_checkpoint(ff_evaluator *evaluator) {
@@ -73,6 +77,7 @@ void ff_become_careful(ff_evaluator *evaluator) {
     evaluator->remember_below =
         whole_budget(evaluator) - ff_carefree_steps(evaluator->instance_bytes);
     evaluator->steps += evaluator->remember_below;
+    evaluator->runaway_steps = budget_for(evaluator, 1);
     evaluator->next_clock =
         evaluator->context->deadline > 0 ? evaluator->steps - STEPS_BETWEEN_CLOCKS : INT64_MIN;
     set_checkpoint(evaluator);
@@ -103,7 +108,7 @@ bool ff_take_care(ff_evaluator *evaluator) {
     }
     evaluator->is_remembering |= evaluator->steps < evaluator->remember_below;
     set_checkpoint(evaluator);
-    if (evaluator->steps < evaluator->floor || evaluator->has_stopped) {
+    if (ff_is_spent(evaluator)) {
         ff_give_up(evaluator, FF_OBSTACLE_WORK);
         return false;
     }
@@ -118,6 +123,7 @@ bool ff_start_rationing(ff_evaluator *evaluator) {
     evaluator->has_second_wind = false;
     evaluator->is_rationing = evaluator->is_remembering = true;
     evaluator->steps = budget / 2;
+    evaluator->runaway_steps = budget_for(evaluator, 1) / 2;
     evaluator->next_clock = evaluator->context->deadline > 0 ? evaluator->steps : INT64_MIN;
     set_checkpoint(evaluator);
     return true;

@@ -42,6 +42,7 @@ struct ff_evaluator {
     ff_obstacle obstacle;
     int64_t remember_below;
     int64_t next_clock;
+    int64_t runaway_steps; /* What is left for single checks that never finish */
 
     formfit_context *context;
     void *instance_data; /* For the accessors of an instance of the template */
@@ -90,6 +91,12 @@ FF_INLINE ff_evaluator *ff_evaluator_open(formfit_context *context, const formfi
 
 /* Watches the budget and the clock. False if the subschema at hand must stay undecided. */
 bool ff_take_care(ff_evaluator *evaluator);
+
+/* Whether no subschema may start. Many frames can be waiting by then, each with many branches or
+ * members to go, so none of them may go on to its end. */
+FF_INLINE bool ff_is_spent(const ff_evaluator *evaluator) {
+    return (evaluator->steps < evaluator->floor && evaluator->is_careful) || evaluator->has_stopped;
+}
 
 /* Records why a check cannot finish, and returns FF_UNDECIDED. */
 ff_verdict ff_give_up(ff_evaluator *evaluator, ff_obstacle obstacle);

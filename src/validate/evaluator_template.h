@@ -30,6 +30,9 @@ FF_INLINE const ff_node *apply_branches(ff_evaluator *evaluator, progress *p,
                 add_to_tally(p, route.method == FF_ACCEPT ? FF_PASSES : FF_FAILS);
             } else if (FF_UNLIKELY(evaluator->steps < evaluator->checkpoint)) {
                 add_to_tally(p, check_with_care(evaluator, branch, value));
+                if (goes_on(p) && ff_is_spent(evaluator)) {
+                    abandon_branches(evaluator, p);
+                }
             } else if (route.method != FF_IN_FRAMES) {
                 add_to_tally(p, follow(evaluator, route, value));
             } else {

@@ -12,6 +12,13 @@ FF_INLINE const ff_node *unevaluated_schema(const ff_node *node, ff_kind kind) {
     return kind == FF_ARRAY ? node->unevaluated_items : NULL;
 }
 
+/* Says that the set, if there is one, may lack something. */
+FF_INLINE void doubt_marks(ff_evaluator *evaluator, size_t marks) {
+    if (marks) {
+        evaluator->marks[marks] = 1;
+    }
+}
+
 static void mark_all(ff_evaluator *evaluator, size_t marks, size_t words) {
     evaluator->marks[marks] = 0;
     memset(evaluator->marks + marks + 1, 0xFF, (words - 1) * sizeof(uint64_t));
@@ -71,6 +78,9 @@ FF_NOINLINE static ff_verdict check_containing(ff_evaluator *evaluator, const ff
 
 FF_NOINLINE static ff_verdict check_unevaluated(ff_evaluator *evaluator, const ff_node *schema,
                                                 const ff_value *container, size_t marks) {
+    if (ff_is_spent(evaluator)) {
+        return ff_give_up(evaluator, FF_OBSTACLE_WORK);
+    }
     ff_verdict verdict = FF_PASSES;
     size_t key = ff_kind_of(container) == FF_OBJECT;
     size_t position = 0;

@@ -102,6 +102,12 @@ FF_INLINE bool goes_on(const progress *p) {
     return p->next != p->end && !(p->tally & p->enough);
 }
 
+/* Leaves the branches that have not run undecided. */
+FF_INLINE void abandon_branches(ff_evaluator *evaluator, progress *p) {
+    add_to_tally(p, ff_give_up(evaluator, FF_OBSTACLE_WORK));
+    p->next = p->end;
+}
+
 FF_INLINE const ff_node *take_branch(progress *p) {
     const ff_node *const *next = p->next;
     p->next = next + 1;

@@ -1,6 +1,4 @@
 /* Reports stay small and quick, whatever the schema and the instance. */
-#include <pthread.h>
-
 #include "errors/cases.h"
 
 typedef struct job {
@@ -29,19 +27,8 @@ static void *judge(void *user) {
 
 /* Runs the job on a small stack, and frees it. */
 static const formfit_result *run(job *j, formfit_status expected) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(NDEBUG)
-    const size_t stack_bytes = 4 << 20;
-#else
-    const size_t stack_bytes = 256 << 10;
-#endif
     j->compiled = compile(j->context, ff_buffer_text(&j->schema).data, NULL);
-    pthread_attr_t attributes;
-    pthread_t thread;
-    assert_int_equal(pthread_attr_init(&attributes), 0);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, stack_bytes), 0);
-    assert_int_equal(pthread_create(&thread, &attributes, judge, j), 0);
-    assert_int_equal(pthread_join(thread, NULL), 0);
-    pthread_attr_destroy(&attributes);
+    run_on_small_stack(judge, j);
     formfit_schema_free(j->compiled);
     ff_buffer_free(&j->schema);
     ff_buffer_free(&j->instance);

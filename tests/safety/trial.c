@@ -40,13 +40,15 @@ static const char *put_part(ff_buffer *out, const char *at, size_t size, size_t 
     for (; *at && *at != '>'; at++) {
         if (*at == '<') {
             char *separator = (char *)at + 2;
-            size_t count = at[1] == 'N' ? size : strtoul(at + 1, &separator, 10);
+            size_t count = at[1] == '~' ? size : strtoul(at + 1, &separator, 10);
             for (size_t i = 0; i < count; i++) {
                 ff_put_bytes(out, ",", i > 0 && *separator == ',');
                 at = put_part(out, separator + 1, size, i);
             }
         } else if (*at == '@' || *at == '&') {
             ff_put_unsigned(out, index + (*at == '&'));
+        } else if (*at == '~') {
+            ff_put_unsigned(out, size);
         } else {
             ff_put_char(out, *at == '`' ? '"' : *at);
         }

@@ -1,7 +1,7 @@
 /* Runs a schema and an instance through the public calls, within bounds on time, heap and stack.
  *
  * Texts are written as templates. A backtick is a double quote. `<3:x>` is xxx and `<3,x>` is
- * x,x,x; there @ counts from 0 and & from 1, and a count of N stands for the trial's size. */
+ * x,x,x; there @ counts from 0 and & from 1, and ~ anywhere stands for the trial's size. */
 #ifndef TESTS_SAFETY_TRIAL_H
 #define TESTS_SAFETY_TRIAL_H
 

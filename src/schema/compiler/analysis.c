@@ -107,7 +107,8 @@ static void finish(ff_compiler *c, ff_node *node) {
         node->accepts &= found.accepts;
         step->passes = found.passes;
         stepped |= FF_ALL_KINDS & ~found.passes;
-        if ((step->operation == FF_ANY_OF || step->operation == FF_ONE_OF) && ff_can_afford(c, 0)) {
+        bool is_union = step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
+        if (is_union && !c->has_long_names && ff_can_afford(c, 0)) {
             step->discriminator = ff_find_discriminator(c, step);
         }
     }

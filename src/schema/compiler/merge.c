@@ -104,7 +104,7 @@ const ff_object_rules *ff_merge_object_rules(ff_compiler *c, const ff_node *node
     parts found;
     found.count = found.names = 0;
     const ff_node *additional;
-    if (!gather(&found, node) || !find_schema(&found, NULL, &additional) ||
+    if (c->has_long_names || !gather(&found, node) || !find_schema(&found, NULL, &additional) ||
         !ff_can_afford(c, sizeof(ff_merged_rules) + found.names * 2 * sizeof(ff_name))) {
         return NULL;
     }

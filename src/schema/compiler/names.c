@@ -4,7 +4,8 @@
 enum {
     /* By chance alone, a table never has this many used slots in a row. */
     LONGEST_RUN = 192,
-    SPARSE_UP_TO = 64
+    SPARSE_UP_TO = 64,
+    LONG_NAME = 1024
 };
 
 const ff_name *ff_names_find(const ff_names *names, ff_text text) {
@@ -56,6 +57,7 @@ ff_name *ff_names_add(ff_compiler *c, ff_names *names, const ff_value *string) {
     memcpy(name->head, string->text, FF_PADDING);
     memcpy(name->tail, string->text + ff_tail_offset(string->length), FF_PADDING);
     slots[at] = names->count;
+    c->has_long_names |= string->length > LONG_NAME;
     return name;
 }
 
