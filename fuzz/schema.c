@@ -17,7 +17,8 @@ static void judge_in_dialect(formfit_context *context, ff_text rest, formfit_dia
     demand(schema || formfit_last_result(context)->error_count > 0, "a refusal has no error");
     demand(formfit_check(context, source.data, source.length, &options) != FORMFIT_VALID || schema,
            "check passes a schema that does not compile");
-    demand(formfit_inputs(context, source.data, source.length, &options) == FORMFIT_VALID || !schema,
+    demand(formfit_inputs(context, source.data, source.length, &options) == FORMFIT_VALID ||
+               !schema,
            "a schema that compiles has no inputs");
     for (int i = 0; schema && i < MOST_INSTANCES && rest.length > 0; i++) {
         const char *complaint = judge_every_way(context, schema, take_line(&rest)).complaint;

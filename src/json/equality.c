@@ -77,17 +77,32 @@ static ff_sameness compare_sorted(const ff_value *a, const ff_value *b, size_t c
     return sameness;
 }
 
+/* The two have as many members. */
+static bool have_keys_in_step(const ff_value *a, const ff_value *b) {
+    const ff_value *other = b + 1;
+    FF_EACH_MEMBER(key, a) {
+        if (compare_keys(key, other) != 0) {
+            return false;
+        }
+        other = ff_after(other + 1);
+    }
+    return true;
+}
+
 static ff_sameness compare_objects(const ff_value *a, const ff_value *b,
                                    const formfit_allocator *allocator) {
     size_t count = ff_count(a);
     if (count != ff_count(b)) {
         return FF_DIFFERENT;
     }
-    if (count > FEW_KEYS) {
+    bool is_in_step = count > FEW_KEYS;
+    if (is_in_step && !have_keys_in_step(a, b)) {
         return compare_sorted(a, b, count, allocator);
     }
+    const ff_value *other = NULL;
     FF_EACH_MEMBER(key, a) {
-        const ff_value *other = ff_member(b, ff_value_text(key));
+        other =
+            is_in_step ? (other ? ff_after(other) : b + 1) + 1 : ff_member(b, ff_value_text(key));
         ff_sameness sameness = other ? ff_compare(key + 1, other, allocator) : FF_DIFFERENT;
         if (sameness != FF_SAME) {
             return sameness;

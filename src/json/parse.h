@@ -269,12 +269,27 @@ FF_INLINE bool open_container(parser *p, ff_kind kind) {
     return true;
 }
 
+/* These two lend out the document's one table, so that a warm read allocates nothing. */
+static void *lend_key_table(void *user, void *block, size_t size) {
+    ff_document *document = user;
+    (void)block;
+    return FF_RESERVE(document->allocator, document->key_table, document->key_table_capacity, size)
+               ? document->key_table
+               : NULL;
+}
+
+static void keep_key_table(void *user, void *block) {
+    (void)user;
+    (void)block;
+}
+
 FF_NOINLINE static bool check_keys(ff_document *document, const ff_value *object) {
     const ff_value *later;
     if (document->syntax != FF_SYNTAX_OK) {
         return true;
     }
-    ff_sameness found = ff_find_repeated_key(object, document->allocator, &later);
+    const formfit_allocator lender = {lend_key_table, keep_key_table, document};
+    ff_sameness found = ff_find_repeated_key(object, &lender, &later);
     if (found == FF_SAME) {
         fault(document, later->text - 1, FF_SYNTAX_REPEATED_KEY);
     } else if (found == FF_SAMENESS_NO_MEMORY) {

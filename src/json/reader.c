@@ -121,6 +121,7 @@ void ff_document_free(ff_document *document) {
     release_text(document);
     ff_release(document->allocator, document->root);
     ff_release(document->allocator, document->stops);
+    ff_release(document->allocator, document->key_table);
     *document = (ff_document){.allocator = document->allocator};
 }
 

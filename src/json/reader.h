@@ -42,6 +42,8 @@ typedef struct ff_document {
     struct ff_key_mark *key_marks;
     size_t key_mark_count;
     uint32_t key_clock;
+    char *key_table; /* For the search for a repeat in a wide object */
+    size_t key_table_capacity;
 } ff_document;
 
 /* Reads one value. A UTF-8 byte-order mark is passed over. */

@@ -17,10 +17,11 @@ typedef struct share {
 
 /* A costly check gets half of what is left, so that it cannot starve those after it. What the
  * budget holds for the sake of a large schema is not for one check to spend. */
-static share take_share(ff_evaluator *evaluator) {
+static share take_share(ff_evaluator *evaluator, ff_text subject) {
     ff_become_careful(evaluator);
     int64_t steps = ff_is_spent(evaluator) ? 0 : (evaluator->steps - evaluator->floor) / 2;
-    steps = FF_MIN(steps, FF_MAX(evaluator->runaway_steps / 2, STEPS_AFTER_RUNAWAYS));
+    int64_t one_pass = STEPS_AFTER_RUNAWAYS + (int64_t)subject.length;
+    steps = FF_MIN(steps, FF_MAX(evaluator->runaway_steps / 2, one_pass));
     return (share){steps, steps};
 }
 
@@ -44,7 +45,7 @@ ff_verdict ff_check_pattern(ff_evaluator *evaluator, const ff_pattern *pattern, 
         match = ff_pattern_search(pattern, text, &evaluator->matcher, &evaluator->steps);
     }
     if (FF_UNLIKELY(match == FF_MATCH_UNDECIDED)) {
-        share steps = take_share(evaluator);
+        share steps = take_share(evaluator, text);
         match = ff_pattern_search(pattern, text, &evaluator->matcher, &steps.left);
         pay(evaluator, steps, match != FF_MATCH_UNDECIDED);
     }
@@ -60,7 +61,7 @@ ff_verdict ff_check_format(ff_evaluator *evaluator, const ff_string_rules *rules
         match = ff_format_check(rules->format, text, &evaluator->matcher, &evaluator->steps);
     }
     if (FF_UNLIKELY(match == FF_MATCH_UNDECIDED)) {
-        share steps = take_share(evaluator);
+        share steps = take_share(evaluator, text);
         match = ff_format_check(rules->format, text, &evaluator->matcher, &steps.left);
         pay(evaluator, steps, match != FF_MATCH_UNDECIDED);
     }
@@ -68,9 +69,9 @@ ff_verdict ff_check_format(ff_evaluator *evaluator, const ff_string_rules *rules
 }
 
 ff_verdict ff_check_multiple(ff_evaluator *evaluator, const ff_value *divisor, ff_text number) {
-    share steps = take_share(evaluator);
-    ff_division division =
-        ff_number_divides(ff_value_text(divisor), number, &evaluator->context->allocator, &steps.left);
+    share steps = take_share(evaluator, number);
+    ff_division division = ff_number_divides(ff_value_text(divisor), number,
+                                             &evaluator->context->allocator, &steps.left);
     pay(evaluator, steps, division != FF_DIVISION_TOO_COSTLY);
     if (division == FF_MULTIPLE || division == FF_NOT_MULTIPLE) {
         return division == FF_MULTIPLE ? FF_PASSES : FF_FAILS;

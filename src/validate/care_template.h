@@ -246,8 +246,14 @@ FF_NOINLINE static ff_verdict run_with_care(ff_evaluator *evaluator, const ff_no
 
 static ff_verdict check_with_care(ff_evaluator *evaluator, const void *operand,
                                   const ff_value *value) {
-    const ff_node *node = operand;
-    return run_with_care(evaluator, node->shortcut, value, UNTRACKED);
+    const ff_node *node = ((const ff_node *)operand)->shortcut;
+    /* A frame would cost more than these rules, and has nothing to track, ration or remember. */
+    if (!node->steps && !node->is_shared && !ff_is(value, FF_CONTAINERS)) {
+        return ff_evaluator_spend(evaluator, 1)
+                   ? follow(evaluator, route_of(node, ff_kind_of(value)), value)
+                   : FF_UNDECIDED;
+    }
+    return run_with_care(evaluator, node, value, UNTRACKED);
 }
 
 #endif

@@ -77,7 +77,7 @@ void ff_become_careful(ff_evaluator *evaluator) {
     evaluator->remember_below =
         whole_budget(evaluator) - ff_carefree_steps(evaluator->instance_bytes);
     evaluator->steps += evaluator->remember_below;
-    evaluator->runaway_steps = budget_for(evaluator, 1);
+    evaluator->runaway_steps = budget_for(evaluator, 1) / 8 * 7;
     evaluator->next_clock =
         evaluator->context->deadline > 0 ? evaluator->steps - STEPS_BETWEEN_CLOCKS : INT64_MIN;
     set_checkpoint(evaluator);
@@ -123,7 +123,7 @@ bool ff_start_rationing(ff_evaluator *evaluator) {
     evaluator->has_second_wind = false;
     evaluator->is_rationing = evaluator->is_remembering = true;
     evaluator->steps = budget / 2;
-    evaluator->runaway_steps = budget_for(evaluator, 1) / 2;
+    evaluator->runaway_steps = budget_for(evaluator, 1) / 8 * 3;
     evaluator->next_clock = evaluator->context->deadline > 0 ? evaluator->steps : INT64_MIN;
     set_checkpoint(evaluator);
     return true;

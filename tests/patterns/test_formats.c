@@ -6,7 +6,8 @@
 
 #include "schema/format.h"
 
-/* The subject is copied to a block of its own size, so that a sanitizer sees a read past its end. */
+/* The subject is copied to a block of its own size, so that a sanitizer sees a read past its end.
+ */
 static ff_match check(const ff_format *format, ff_text subject) {
     char *block = malloc(subject.length + 1);
     assert_non_null(block);
@@ -44,7 +45,8 @@ static size_t count_disagreements(const ff_value *group, formfit_dialect dialect
             count++;
         }
         for (size_t characters = 0; characters < ff_utf8_count(text); characters++) {
-            assert_int_not_equal(check(format, ff_utf8_prefix(text, characters)), FF_MATCH_NO_MEMORY);
+            assert_int_not_equal(check(format, ff_utf8_prefix(text, characters)),
+                                 FF_MATCH_NO_MEMORY);
         }
     }
     return count;
@@ -57,7 +59,8 @@ static void formats_agree_with_the_official_suite(void **state) {
     for (size_t dialect = 0; dialect < FF_COUNT(drafts); dialect++) {
         char files[100];
         (void)snprintf(files, sizeof files,
-                       "data/json-schema-test-suite/tests/draft%s/optional/format/*", drafts[dialect]);
+                       "data/json-schema-test-suite/tests/draft%s/optional/format/*",
+                       drafts[dialect]);
         glob_t found;
         assert_int_equal(glob(shared_path(files), 0, NULL, &found), 0);
         for (size_t i = 0; i < found.gl_pathc; i++) {

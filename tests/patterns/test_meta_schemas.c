@@ -2,12 +2,13 @@
 
 #include <glob.h>
 
-#include "json/equality.h"
 #include "schema/meta_schemas.h"
+#include "json/equality.h"
 
 static bool is_prose(const ff_value *key) {
-    return ff_is(key + 1, FF_STRINGS) && (ff_string_is(key, "title") || ff_string_is(key, "$comment") ||
-                                          ff_string_is(key, "description"));
+    return ff_is(key + 1, FF_STRINGS) &&
+           (ff_string_is(key, "title") || ff_string_is(key, "$comment") ||
+            ff_string_is(key, "description"));
 }
 
 static bool is_same_but_for_prose(const ff_value *official, const ff_value *ours) {

@@ -20,8 +20,10 @@ typedef struct compiled {
     const char *fault;
 } compiled;
 
-static formfit_status open_pattern(compiled *c, const formfit_allocator *allocator, ff_text source) {
-    *c = (compiled){.arena.allocator = allocator, .set.arena = &c->arena, .matcher.allocator = allocator};
+static formfit_status open_pattern(compiled *c, const formfit_allocator *allocator,
+                                   ff_text source) {
+    *c = (compiled){
+        .arena.allocator = allocator, .set.arena = &c->arena, .matcher.allocator = allocator};
     return ff_pattern_compile(&c->set, source, &c->pattern, &c->fault);
 }
 
@@ -43,7 +45,8 @@ static void expect(const char *pattern, ff_text subject, ff_match expected) {
     close_pattern(&c);
     if (cold != expected || warm != expected || cold_steps != warm_steps) {
         fail_msg("%s on %.*s gives %d, then %d with %lld steps fewer", pattern,
-                 FF_SHOW(ff_utf8_prefix(subject, 60)), cold, warm, (long long)(warm_steps - cold_steps));
+                 FF_SHOW(ff_utf8_prefix(subject, 60)), cold, warm,
+                 (long long)(warm_steps - cold_steps));
     }
 }
 
@@ -105,7 +108,8 @@ static void unicode_properties_are_known_by_every_name(void **state) {
         {"^[^\\P{Alphabetic}é]$", "è", "é"},
         {"^\\p{Assigned}$", "a", "\u0378"},
         {"^\\p{Cs}$", "\xED\xB0\x80", "a"},
-        {"^\\p{Lu}\\p{Ll}\\p{Nd}\\p{Sc}\\p{Sm}\\p{Pd}\\p{Zs}\\p{Lo}\\p{Emoji}$", "Éé٧€±– 字😀", "Éé٧€±– 字é"},
+        {"^\\p{Lu}\\p{Ll}\\p{Nd}\\p{Sc}\\p{Sm}\\p{Pd}\\p{Zs}\\p{Lo}\\p{Emoji}$", "Éé٧€±– 字😀",
+         "Éé٧€±– 字é"},
     };
     expect_all(examples, FF_COUNT(examples));
 }
@@ -159,14 +163,30 @@ static void slips_with_one_evident_meaning_are_accepted(void **state) {
 static void bad_syntax_is_refused_with_its_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"(a", "never closed"},       {"a)", "has no ("},          {"[a", "never closed"},
-        {"[z-a]", "out of order"},    {"a{2,1}", "out of order"},  {"a**", "nothing to repeat"},
-        {"{1}", "nothing to repeat"}, {"(?=a)*", "nothing to"},    {"a\\", "ends with"},
-        {"\\Aa\\z", "use ^ and $"},   {"\\h", "no meaning"},       {"(?i)a", "flags"},
-        {"(?P<a>b)", "without the P"}, {"(a)\\2", "does not exist"}, {"\\k<a>", "does not exist"},
-        {"(?<a>)(?<a>)", "same name"}, {"(?<1>a)", "identifier"},  {"(?<😀>a)", "identifier"},
-        {"\\p{Latin}", "property"},   {"\\p{sc=Nope}", "property"}, {"\\p{lu}", "property"},
-        {"\\u{110000}", "10FFFF"},    {"\\u12", "four"},           {"\\01", "octal"},
+        {"(a", "never closed"},
+        {"a)", "has no ("},
+        {"[a", "never closed"},
+        {"[z-a]", "out of order"},
+        {"a{2,1}", "out of order"},
+        {"a**", "nothing to repeat"},
+        {"{1}", "nothing to repeat"},
+        {"(?=a)*", "nothing to"},
+        {"a\\", "ends with"},
+        {"\\Aa\\z", "use ^ and $"},
+        {"\\h", "no meaning"},
+        {"(?i)a", "flags"},
+        {"(?P<a>b)", "without the P"},
+        {"(a)\\2", "does not exist"},
+        {"\\k<a>", "does not exist"},
+        {"(?<a>)(?<a>)", "same name"},
+        {"(?<1>a)", "identifier"},
+        {"(?<😀>a)", "identifier"},
+        {"\\p{Latin}", "property"},
+        {"\\p{sc=Nope}", "property"},
+        {"\\p{lu}", "property"},
+        {"\\u{110000}", "10FFFF"},
+        {"\\u12", "four"},
+        {"\\01", "octal"},
     };
     for (size_t i = 0; i < FF_COUNT(cases); i++) {
         compiled c;

@@ -52,7 +52,9 @@ class Fitter:
         parts = list(self.applied(schemas))
         if depth == 0 or self.rng.random() < 0.07:
             return any_value(self.rng, min(depth, 2))
-        choices = [part.get("enum") or [part["const"]] for part in parts if {"enum", "const"} & {*part}]
+        choices = [
+            part.get("enum") or [part["const"]] for part in parts if {"enum", "const"} & {*part}
+        ]
         if choices and self.rng.random() < 0.9:
             return self.rng.choice(self.rng.choice(choices))
         types = [name for part in parts for name in listed(part.get("type", []))]
@@ -72,7 +74,10 @@ class Fitter:
         self.rng.shuffle(names)
         return {
             name: self.value(
-                [part.get("properties", {}).get(name, part.get("additionalProperties")) for part in parts],
+                [
+                    part.get("properties", {}).get(name, part.get("additionalProperties"))
+                    for part in parts
+                ],
                 depth,
             )
             for name in dict.fromkeys(names)

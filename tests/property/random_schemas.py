@@ -173,13 +173,17 @@ class Generator:
     def items(self, _, depth):
         if self.rng.random() < 0.5:
             return {"items": self.child(depth)}
-        prefix, rest = ("prefixItems", "items") if self.draft == 2020 else ("items", "additionalItems")
+        prefix, rest = (
+            ("prefixItems", "items") if self.draft == 2020 else ("items", "additionalItems")
+        )
         schema = {prefix: [self.child(depth) for _ in range(self.rng.randint(1, 3))]}
         return {**schema, rest: self.closing(depth)} if self.rng.random() < 0.4 else schema
 
     def rare_items(self, _, depth):
         if self.draft > 4 and self.rng.random() < 0.6:
-            counts = {name: self.small() for name in some(self.rng, ["minContains", "maxContains"], 2, 0)}
+            counts = {
+                name: self.small() for name in some(self.rng, ["minContains", "maxContains"], 2, 0)
+            }
             return {"contains": self.child(depth), **(counts if self.draft >= 2019 else {})}
         return self.few(
             ("minItems", 4, self.small),
@@ -240,8 +244,9 @@ class Generator:
         return {name: self.schema(first, depth) for name in names}
 
     def unevaluated(self, first, depth):
-        applied = self.rng.choice(self.groups[-4:] + [self.mixins, self.logic, self.reference])
-        schema = {} if applied == self.unevaluated else applied(first, depth)
+        makers = [self.mixins, self.logic, self.reference, self.condition, self.dependents]
+        makers += [self.tagged_union, self.items, self.rare_items, self.rare_members]
+        schema = self.rng.choice(makers)(first, depth)
         if self.draft >= 2019:
             for name in some(self.rng, ["unevaluatedProperties", "unevaluatedItems"], 2):
                 schema[name] = self.closing(depth)

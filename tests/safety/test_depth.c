@@ -5,7 +5,7 @@
 
 /* Ten times an allOf and a reference, and then `last`. */
 #define MIXED(beside, last)                                                                        \
-    "{`$ref`:`#/$defs/0`," beside ",`$defs`:{<10:`@`:{`maxProperties`:9,`maxItems`:9,`allOf`:["   \
+    "{`$ref`:`#/$defs/0`," beside ",`$defs`:{<10:`@`:{`maxProperties`:9,`maxItems`:9,`allOf`:["    \
     "{`$ref`:`#/$defs/&`,`minLength`:0},{`not`:{`const`:@}}]},>`10`:" last "}}"
 
 #define OBJECTS(innermost) "<500:{`a`:>" innermost "<500:}>"
@@ -36,10 +36,11 @@ static const trial trials[] = {
     IN_ARRAYS("contains", "{`anyOf`:[{`maxItems`:0},{`contains`:" SELF "}]}"),
     IN_ARRAYS("contains that evaluates",
               "{`contains`:" SELF ",`minContains`:0,`unevaluatedItems`:false}"),
-    BOTH_WAYS("a dynamic reference",
-              "{`$ref`:`a`,`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`type`:`object`,`$ref`:`b`},"
-              "`b`:{`$id`:`b`,`$dynamicAnchor`:`x`,`properties`:{`a`:{`$dynamicRef`:`#x`}}}}}",
-              OBJECTS, "{}"),
+    BOTH_WAYS(
+        "a dynamic reference",
+        "{`$ref`:`a`,`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`type`:`object`,`$ref`:`b`},"
+        "`b`:{`$id`:`b`,`$dynamicAnchor`:`x`,`properties`:{`a`:{`$dynamicRef`:`#x`}}}}}",
+        OBJECTS, "{}"),
     BOTH_WAYS("a constant", "{`enum`:[1,2,3,4," OBJECTS("{}") "]}", OBJECTS, "{}"),
     {"a schema as deep as its instance", INVALID, "<500:{`items`:>false<500:}>", ARRAYS("1")},
     {"a schema as deep, with identifiers", INVALID, "<500:{`$id`:`@`,`items`:>false<500:}>",

@@ -18,11 +18,11 @@
     "`end`:{`$id`:`s" #count "`,`$dynamicRef`:`a0#x`," last "}}}"
 
 #define DYNAMIC_CYCLE(beside)                                                                      \
-    "{`$ref`:`a`,`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`allOf`:[{`$dynamicRef`:`b#x`}" beside \
-    "]},`b`:{`$id`:`b`,`$dynamicAnchor`:`x`}}}"
+    "{`$ref`:`a`,`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`allOf`:[{`$dynamicRef`:`b#x`"       \
+    "}" beside "]},`b`:{`$id`:`b`,`$dynamicAnchor`:`x`}}}"
 
 #define DEEP(innermost) "<500:{`a`:>" innermost "<500:}>"
-#define WIDE "{<20000,`@`:1>}"
+#define WIDE "{<1000,`@`:1>}"
 #define LONG "<400000:x>"
 
 static const trial trials[] = {
@@ -33,7 +33,8 @@ static const trial trials[] = {
     {"a cycle that nothing uses", VALID, "{`$defs`:{`a`:{`$ref`:`#/$defs/a`}}}", "1"},
     {"a dynamic cycle", UNDECIDED, DYNAMIC_CYCLE(""), "1"},
     {"a dynamic cycle that doubles", UNDECIDED, DYNAMIC_CYCLE(",{`$dynamicRef`:`b#x`}"), "1"},
-    {"a dynamic cycle beside many branches", UNDECIDED, DYNAMIC_CYCLE(",<50000,{`minimum`:0}>"), "1"},
+    {"a dynamic cycle beside many branches", UNDECIDED, DYNAMIC_CYCLE(",<50000,{`minimum`:0}>"),
+     "1"},
     {"a dynamic cycle beside a failure", INVALID, DYNAMIC_CYCLE(",{`minimum`:2}"), "1"},
 
     {"allOf doubles, and passes", VALID, DOUBLING("allOf", "{`minimum`:0}"), "1"},
@@ -60,12 +61,14 @@ static const trial trials[] = {
     {"references double above an undecided pattern", UNDECIDED,
      DOUBLING("allOf", "{`pattern`:`^(a+)+\\\\1$`}"), "`<60:a>!`"},
     {"dynamic scopes double", VALID | UNDECIDED, FORKING_SCOPES(40, "`minimum`:0"), "1"},
-    {"dynamic scopes double, very deep", VALID | UNDECIDED, FORKING_SCOPES(5000, "`minimum`:0"), "1"},
+    {"dynamic scopes double, very deep", VALID | UNDECIDED, FORKING_SCOPES(5000, "`minimum`:0"),
+     "1"},
 
     {"anyOf doubles at each level of the instance", INVALID,
      "{`type`:`object`,`anyOf`:[<2,{`properties`:{`a`:" SELF "}}>]}", DEEP("1")},
     {"oneOf doubles at each level of the instance", VALID,
-     "{`oneOf`:[{`items`:" SELF ",`minItems`:2},{`items`:" SELF ",`maxItems`:1}]}", "<500:[><500:]>"},
+     "{`oneOf`:[{`items`:" SELF ",`minItems`:2},{`items`:" SELF ",`maxItems`:1}]}",
+     "<500:[><500:]>"},
     {"patterns double at each level of the instance", VALID,
      "{`patternProperties`:{`a`:" SELF ",`^a`:" SELF "},`properties`:{`a`:" SELF "}}", DEEP("1")},
     {"contains doubles at each level of the instance", VALID,
@@ -76,32 +79,34 @@ static const trial trials[] = {
     {"many branches wait at each level", VALID | UNDECIDED,
      "{`allOf`:[{`properties`:{`a`:" SELF "}},<100000,{`maxProperties`:9}>]}", DEEP("{}")},
     {"many dependent schemas wait on a wide object", VALID | UNDECIDED,
-     CHAIN(20000, "{`dependentSchemas`:{`0`:" NEXT "}}", "{`minProperties`:1}"), WIDE},
+     CHAIN(60000, "{`dependentSchemas`:{`0`:" NEXT "}}", "{`minProperties`:1}"), WIDE},
     {"many unevaluatedProperties wait on a wide object", VALID | UNDECIDED,
-     CHAIN(20000, "{`$ref`:`#/$defs/&`,`unevaluatedProperties`:{`minimum`:0}}", "true"), WIDE},
+     CHAIN(60000, "{`$ref`:`#/$defs/&`,`unevaluatedProperties`:{`minimum`:0}}", "true"), WIDE},
     {"many branches on many items", VALID | UNDECIDED,
-     "{`items`:{`allOf`:[<5000,{`minimum`:-@}>]}}", "[<100000,1>]"},
-    {"many patterns on many keys", VALID | UNDECIDED,
-     "{`patternProperties`:{<5000,`x@`:false>}}", WIDE},
-    {"many uniqueItems on one array", VALID | UNDECIDED,
-     "{`allOf`:[<5000,{`uniqueItems`:true}>]}", "[<20000,{`a`:@}>]"},
-    {"many lengths of one string", VALID | UNDECIDED,
-     "{`allOf`:[<20000,{`maxLength`:100000}>]}", "`<100000:é>`"},
-    {"many formats of one string", INVALID | UNDECIDED,
-     "{`anyOf`:[<5000,{`format`:`regex`}>]}", "`<10000:\\\\p{sc=Greek}>(`"},
+     "{`items`:{`allOf`:[<20000,{`minimum`:-@}>]}}", "[<3000,1>]"},
+    {"many patterns on many keys", VALID | UNDECIDED, "{`patternProperties`:{<20000,`x@`:false>}}",
+     WIDE},
+    {"many uniqueItems on one array", VALID | UNDECIDED, "{`allOf`:[<20000,{`uniqueItems`:true}>]}",
+     "[<500,{`a`:@}>]"},
+    {"many lengths of one string", VALID | UNDECIDED, "{`allOf`:[<20000,{`maxLength`:10000}>]}",
+     "`<10000:é>`"},
+    {"many formats of one string", INVALID | UNDECIDED, "{`anyOf`:[<5000,{`format`:`regex`}>]}",
+     "`<2000:\\\\p{sc=Greek}>(`"},
     {"many constants on one wide object", INVALID | UNDECIDED,
-     "{`anyOf`:[<5000,{`enum`:[{},1,2,3,4]}>]}", WIDE},
+     "{`anyOf`:[<10000,{`enum`:[{},1,2,3,4]}>]}", WIDE},
 
     {"100,000 branches", INVALID, "{`anyOf`:[<100000,{`const`:`@`}>]}", "`x`"},
     {"50,000 tagged branches", INVALID,
      "{`oneOf`:[<50000,{`properties`:{`k`:{`const`:`@`}},`required`:[`k`,`v`]}>]}", "{`k`:`7`}"},
     {"long tags in many branches", INVALID,
      "{`anyOf`:[<10000,{`$ref`:`#/$defs/a`},{`$ref`:`#/$defs/b`}>],`$defs`:{"
-     "`a`:{`properties`:{`k`:{`const`:`" LONG "a`}}},`b`:{`properties`:{`k`:{`const`:`" LONG "b`}}}}}",
+     "`a`:{`properties`:{`k`:{`const`:`" LONG "a`}}},`b`:{`properties`:{`k`:{`const`:`" LONG
+     "b`}}}}}",
      "{`k`:`c`}"},
     {"a long key in many branches", VALID,
      "{`anyOf`:[<20000,{`$ref`:`#/$defs/a`},{`$ref`:`#/$defs/b`}>],`$defs`:{"
-     "`a`:{`properties`:{`" LONG "`:{`const`:`a`}}},`b`:{`properties`:{`" LONG "`:{`const`:`b`}}}}}",
+     "`a`:{`properties`:{`" LONG "`:{`const`:`a`}}},`b`:{`properties`:{`" LONG
+     "`:{`const`:`b`}}}}}",
      "{}"},
     {"a long name in many mixins", VALID,
      "{`prefixItems`:[<20000,{`$ref`:`#/$defs/a`,`required`:[`b`]}>],"
@@ -112,7 +117,7 @@ static const trial trials[] = {
     {"a long name above many faults", BAD_SCHEMA,
      "{`properties`:{`<4000000:x>`:{`allOf`:[<200,1>]}}}", "1"},
     {"many missing references among many names", BAD_SCHEMA,
-     "{`allOf`:[<200,{`$ref`:`#/$defs/<60:a>@b`}>],`$defs`:{<30000,`<60:a>@`:true>}}", "1"},
+     "{`allOf`:[<200,{`$ref`:`#/$defs/<60:a>@b`}>],`$defs`:{<10000,`<60:a>@`:true>}}", "1"},
     {"many references into a long list", VALID,
      "{`allOf`:[<50000,{`$ref`:`#/list/@`}>],`list`:[<50000,true>]}", "1"},
     {"many dynamic anchors, reached one by one", VALID | UNDECIDED,

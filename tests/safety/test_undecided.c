@@ -57,12 +57,13 @@ static const trial trials[] = {
     {"maxContains out of reach", VALID, "{`contains`:" U ",`maxContains`:2}", "[" TEXT ",`aa`]"},
     {"maxContains passed", INVALID, "{`contains`:" U ",`maxContains`:1}", "[" TEXT ",`aa`,`aa`]"},
 
-    {"a member beside one that is missing", INVALID,
-     "{`properties`:{`a`:" U "},`required`:[`b`]}", OBJECT},
+    {"a member beside one that is missing", INVALID, "{`properties`:{`a`:" U "},`required`:[`b`]}",
+     OBJECT},
     {"a dependent schema", UNDECIDED, "{`dependentSchemas`:{`a`:" ON_A(U) "}}", OBJECT},
     {"propertyNames", UNDECIDED, "{`propertyNames`:" U "}", KEYED},
     {"a key whose schema fails", UNDECIDED, "{`patternProperties`:{" RUNAWAY ":false}}", KEYED},
-    {"a key whose schema passes", VALID, "{`patternProperties`:{" RUNAWAY ":{`minimum`:1}}}", KEYED},
+    {"a key whose schema passes", VALID, "{`patternProperties`:{" RUNAWAY ":{`minimum`:1}}}",
+     KEYED},
     {"a key that may be additional", UNDECIDED,
      "{`patternProperties`:{" RUNAWAY ":true},`additionalProperties`:false}", KEYED},
     {"a key that fails either way", INVALID,
@@ -78,8 +79,8 @@ static const trial trials[] = {
      "{`anyOf`:[" ON_A(U) "," ON_A(T) "],`unevaluatedProperties`:false}", OBJECT},
     {"a condition whose annotations matter", UNDECIDED,
      "{`if`:" ON_A(U) ",`unevaluatedProperties`:false}", OBJECT},
-    {"an item that contains may evaluate", UNDECIDED,
-     "{`contains`:" U ",`unevaluatedItems`:false}", "[`aa`," TEXT "]"},
+    {"an item that contains may evaluate", UNDECIDED, "{`contains`:" U ",`unevaluatedItems`:false}",
+     "[`aa`," TEXT "]"},
 
     {"an endless branch alone", UNDECIDED, "{`not`:" ENDLESS "," ENDLESS_DEFINITIONS "}", "[]"},
     {"an endless branch before a pass", VALID,
@@ -91,8 +92,9 @@ static const trial trials[] = {
 /* A runaway search is the only thing here that would make the evaluator take care. */
 static void a_branch_that_cannot_matter_is_not_evaluated(void **state) {
     static const char *const schemas[] = {
-        "{`anyOf`:[" T "," U "]}", "{`allOf`:[" F "," U "]}",   "{`oneOf`:[" T "," T "," U "]}",
-        "{`if`:" U "}",            "{`if`:" F ",`then`:" U "}", "{`anyOf`:[" U ",true]}",
+        "{`anyOf`:[" T "," U "]}",       "{`allOf`:[" F "," U "]}",
+        "{`oneOf`:[" T "," T "," U "]}", "{`if`:" U "}",
+        "{`if`:" F ",`then`:" U "}",     "{`anyOf`:[" U ",true]}",
     };
     formfit_context *context = *state;
     ff_buffer text = expand(TEXT, 0);

@@ -86,8 +86,7 @@ static void index_others(ff_compiler *c, ff_choices *choices, size_t others) {
         uint64_t hash = ff_value_hash(member);
         size_t at = (size_t)hash & (size - 1);
         while (slots[at].member && ff_do_chores(c, 1 + member->length / 64) &&
-               (slots[at].hash != hash ||
-                ff_compare(slots[at].member, member, &c->context->allocator) != FF_SAME)) {
+               (slots[at].hash != hash || !ff_are_same(c, slots[at].member, member))) {
             at = (at + 1) & (size - 1);
         }
         slots[at] = (ff_choice_slot){hash, member};

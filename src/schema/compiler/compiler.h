@@ -81,7 +81,7 @@ typedef struct ff_compiler {
     ff_merged_rules *merged;
     size_t luxury_bytes;
     bool has_long_names; /* Merges and discriminators would read them again and again. */
-    int64_t chores; /* A budget for the work that can grow faster than the schema */
+    int64_t chores;      /* A budget for the work that can grow faster than the schema */
 } ff_compiler;
 
 /* The keywords of one subschema. */
@@ -119,6 +119,9 @@ const char *ff_quote(ff_compiler *c, const ff_value *value);
 void ff_halt(ff_compiler *c, formfit_status status);
 /* Takes from `chores`, and halts when they run out. */
 bool ff_do_chores(ff_compiler *c, size_t steps);
+
+/* Compares two values, and halts when memory runs out. */
+bool ff_are_same(ff_compiler *c, const ff_value *a, const ff_value *b);
 
 /* Whether so many more bytes may be spent on what only buys speed. */
 bool ff_can_afford(ff_compiler *c, size_t bytes);

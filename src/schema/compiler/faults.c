@@ -1,7 +1,13 @@
 /* What the compiler says about a schema. */
 #include "schema/compiler/compiler.h"
+#include "json/equality.h"
 #include "json/pointer.h"
 #include "json/writer.h"
+
+/* A location can be as long as the schema. */
+enum {
+    MOST_REPORT_BYTES = 8 << 20
+};
 
 FF_PRINTF(6, 0)
 static void report(ff_compiler *c, const ff_site *site, const ff_value *at, const char *note_kind,
@@ -9,6 +15,11 @@ static void report(ff_compiler *c, const ff_site *site, const ff_value *at, cons
     formfit_context *context = c->context;
     bool has_room =
         is_fault ? ff_wants_error(context) : context->result.note_count < context->limits.errors;
+    if (context->arena.total > MOST_REPORT_BYTES &&
+        (!is_fault || context->result.error_count > 0)) {
+        context->result.more_errors |= is_fault;
+        return;
+    }
     if (!has_room) {
         return;
     }
@@ -90,6 +101,12 @@ bool ff_do_chores(ff_compiler *c, size_t steps) {
                            c->context->limits.work));
     }
     return !c->halted;
+}
+
+bool ff_are_same(ff_compiler *c, const ff_value *a, const ff_value *b) {
+    ff_sameness sameness = ff_compare(a, b, &c->context->allocator);
+    ff_needed(c, sameness == FF_SAMENESS_NO_MEMORY ? NULL : c);
+    return sameness == FF_SAME;
 }
 
 bool ff_can_afford(ff_compiler *c, size_t bytes) {

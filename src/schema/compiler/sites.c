@@ -1,7 +1,6 @@
 /* Finds the resources and the anchors of a source, before any reference needs them. */
 #include "schema/compiler/compiler.h"
 #include "schema/uri.h"
-#include "json/equality.h"
 
 /* The members of a subschema that name it. */
 typedef struct naming {
@@ -42,8 +41,7 @@ static const ff_value *id_in(const naming *names, formfit_dialect dialect) {
 }
 
 static bool are_different(ff_compiler *c, const ff_value *a, const ff_value *b) {
-    return a != b && (a->tag != b->tag || !ff_do_chores(c, a->length / 8) ||
-                      ff_compare(a, b, &c->context->allocator) != FF_SAME);
+    return a != b && (a->tag != b->tag || !ff_do_chores(c, a->length / 8) || !ff_are_same(c, a, b));
 }
 
 static void add_anchor(ff_compiler *c, ff_site *site, ff_text name, const ff_value *schema,

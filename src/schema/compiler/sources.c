@@ -20,10 +20,10 @@ static bool is_prose(const ff_value *key, const ff_value *other) {
 /* Whether it is all one which of two members with the same name is kept. Inside `enum` or `const`
  * prose is data, and a large object is not worth the search. */
 static bool repeats_are_harmless(ff_compiler *c, const ff_value *object, bool is_data) {
-    const formfit_allocator *allocator = &c->context->allocator;
     const ff_value *later;
-    if (ff_find_repeated_key(object, allocator, &later) == FF_DIFFERENT) {
-        return true;
+    ff_sameness found = ff_find_repeated_key(object, &c->context->allocator, &later);
+    if (found != FF_SAME) {
+        return ff_needed(c, found == FF_DIFFERENT ? c : NULL);
     }
     if (is_data || ff_count(object) > FEW_MEMBERS) {
         return false;
@@ -32,8 +32,7 @@ static bool repeats_are_harmless(ff_compiler *c, const ff_value *object, bool is
         for (const ff_value *other = object + 1; other < key; other = ff_after(other + 1)) {
             if (other->tag == key->tag && ff_text_equal(ff_value_text(key), ff_value_text(other)) &&
                 !is_prose(key, other) &&
-                !(ff_do_chores(c, key[1].length / 4) &&
-                  ff_compare(key + 1, other + 1, allocator) == FF_SAME)) {
+                !(ff_do_chores(c, key[1].length / 4) && ff_are_same(c, key + 1, other + 1))) {
                 return false;
             }
         }

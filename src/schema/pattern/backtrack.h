@@ -15,8 +15,8 @@ enum {
 
 typedef struct ff_translation {
     ff_buffer text;
-    size_t items;           /* About how many PCRE2 will write out */
-    size_t weight;          /* How many times an ordinary item's work the costliest takes */
+    size_t items;  /* About how many PCRE2 will write out */
+    size_t weight; /* How many times an ordinary item's work the costliest takes */
     size_t shortest_match;
     size_t longest_subject; /* Past this the translation may not mean what the pattern does. */
 } ff_translation;
