@@ -129,6 +129,24 @@ formfit_status ff_judge_reply(formfit_run *run) {
     return status;
 }
 
+bool ff_has_original_shape(formfit_run *run) {
+    const formfit_adapter *adapter = run->forms[run->mode].adapter;
+    formfit_context *own = run->context;
+    /* The run's own context holds the verdict on the reply, which must stand. */
+    formfit_context *context =
+        formfit_context_new(&(formfit_options){own->allocator, own->limits, own->role});
+    const formfit_schema *adapted = context ? ff_reply_schema(context, adapter) : NULL;
+    ff_text content = ff_reply_content(&run->response.reply);
+    bool has = adapted &&
+               formfit_verdict(context, adapted, content.data, content.length) == FORMFIT_INVALID &&
+               formfit_verdict(context, run->schema, content.data, content.length) == FORMFIT_VALID;
+    if (!adapted || context->out_of_memory) {
+        ff_finish(own, FORMFIT_NO_MEMORY);
+    }
+    formfit_context_free(context);
+    return has;
+}
+
 void ff_relocate_errors(formfit_run *run) {
     const formfit_adapter *adapter = run->forms[run->mode].adapter;
     if (adapter && formfit_adapter_reshapes(adapter) && !run->rejected && !run->watch.cancelled) {

@@ -75,11 +75,15 @@ static ff_next after_bad_reply(const formfit_run *run, formfit_status status) {
     return may_repair ? FF_NEXT_REPAIR : FF_NEXT_FINISH;
 }
 
-static bool ignored_mode(const formfit_run *run, formfit_status status) {
-    if (run->mode == FORMFIT_MODE_TOOL && run->settings.provider) {
-        return !ff_reply_call(&run->response.reply);
+static bool ignored_mode(formfit_run *run, formfit_status status) {
+    if (!ff_is_enforcing(run)) {
+        return false;
     }
-    return ff_is_enforcing(run) && status == FORMFIT_NO_JSON;
+    if (run->mode == FORMFIT_MODE_TOOL && run->settings.provider &&
+        !ff_reply_call(&run->response.reply)) {
+        return true;
+    }
+    return status == FORMFIT_NO_JSON || (status == FORMFIT_INVALID && ff_has_original_shape(run));
 }
 
 static ff_next after_whole_reply(formfit_run *run) {

@@ -128,8 +128,14 @@ bool ff_add_exchange(formfit_run *run);
 /* What to send now, made in `arena`. False when memory runs out. */
 bool ff_compose(const formfit_run *run, ff_arena *arena, ff_conversation *conversation);
 
-/* judge.c: each leaves its result in the run's context. */
+/* judge.c */
+
+/* Leaves its result in the run's context. */
 formfit_status ff_judge_reply(formfit_run *run);
+
+/* Whether a reply in an enforcing mode passes the original schema and not the adapted one. It is
+ * not taken as it is, since it could be a faulty attempt at the adapted shape. */
+bool ff_has_original_shape(formfit_run *run);
 
 /* Has the errors point into the reply as the model wrote it. */
 void ff_relocate_errors(formfit_run *run);

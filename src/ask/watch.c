@@ -3,9 +3,10 @@
 #include "ask/run.h"
 
 enum {
-    /* A partial value costs its whole length, so a long one is shown each time that it has grown by
-     * this share, which keeps the total linear. */
-    GROWTH_SHARE = 256
+    /* A partial value costs its whole length, so a long one is shown only each time that it has
+     * grown by a share, which keeps the total linear. */
+    LONG_BYTES = 4096,
+    GROWTH_SHARE = 32
 };
 
 void ff_watch_reset(formfit_run *run) {
@@ -29,7 +30,7 @@ static formfit_stream *open_stream(formfit_run *run) {
 
 static void show_partial(formfit_run *run) {
     ff_watch *watch = &run->watch;
-    if (watch->fed - watch->shown <= watch->shown / GROWTH_SHARE) {
+    if (watch->shown > LONG_BYTES && watch->fed - watch->shown <= watch->shown / GROWTH_SHARE) {
         return;
     }
     watch->shown = watch->fed;

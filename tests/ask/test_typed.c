@@ -75,6 +75,7 @@ static formfit_status bind_trip(formfit_context *context, const char *json, trip
 static void every_kind_of_member_is_filled(void **state) {
     trip *t;
     assert_int_equal(bind_trip(*state, whole_trip, &t), FORMFIT_VALID);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a failed assertion does not return. */
     assert_string_equal(t->name, "caf\xC3\xA9");
     assert_string_equal(t->start.code, "ORK");
     assert_true(t->start.latitude == 51.85 && t->share == 0.1F);

@@ -126,6 +126,13 @@ def test_a_value_in_text_is_taken_though_the_tool_was_ignored(ask, provider):
     assert run.events[-1]["layer"] == "extract"
 
 
+def test_a_model_that_keeps_to_the_original_shape_is_shown_the_original(ask, server):
+    schema = {"type": "object", "additionalProperties": {"type": "integer"}}
+    run = ask("openai", [Answer({"a": 1}, whole=True)] * 3, schema=schema)
+    assert run.record["value"] == {"a": 1}
+    assert modes(server) == ["native", "tool", "prompt"]
+
+
 def test_a_server_that_refuses_to_stream_is_asked_for_one_body(ask, server):
     run = ask("compatible", [Fault(400, "Unknown field: stream_options"), Answer(GOOD)])
     assert run.record["value"] == GOOD

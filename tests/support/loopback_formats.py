@@ -11,7 +11,8 @@ SIGNATURE = "c2lnbmVk"
 
 
 def pieces(answer):
-    return [answer.text[i : i + answer.piece] for i in range(0, len(answer.text), answer.piece)]
+    text = answer.text
+    return [text[i : i + answer.piece] for i in range(0, len(text), answer.piece)]
 
 
 def arguments(answer):
