@@ -1,0 +1,94 @@
+/* Any bytes as a reply, after one that picks the schema. What comes out passes the schema and comes
+ * out unchanged a second time; a stream gives the same, and does not doom what is accepted. */
+#include <formfit/formfit.h>
+
+#include "fuzz.h"
+#include "json/reader.h"
+
+static const char *const schemas[] = {
+    "{\"type\":\"object\",\"additionalProperties\":false,\"properties\":{\"a\":{\"type\":\"string\"},"
+    "\"n\":{\"type\":\"number\",\"maximum\":9},\"on\":{\"type\":\"boolean\"},\"size\":{\"enum\":["
+    "\"small\",1]},\"list\":{\"type\":\"array\",\"maxItems\":3,\"items\":{\"type\":\"string\"}},"
+    "\"sub\":{\"$ref\":\"#\"},\"subs\":{\"type\":\"array\",\"items\":{\"$ref\":\"#\"}}}}",
+    "{\"type\":\"array\",\"items\":{\"anyOf\":[{\"type\":\"integer\"},{\"$ref\":\"#\"},{\"type\":"
+    "\"object\",\"required\":[\"a\"],\"properties\":{\"a\":{\"const\":\"x\"}}}]}}",
+    "{\"properties\":{\"a\":{\"enum\":[\"x\",\"y\"]}},\"required\":[\"a\"],\"if\":{\"properties\":{"
+    "\"a\":{\"const\":\"x\"}}},\"then\":{\"properties\":{\"n\":{\"type\":\"integer\"}}},\"else\":{"
+    "\"properties\":{\"n\":{\"type\":\"string\"}}},\"unevaluatedProperties\":false}",
+    "{\"oneOf\":[{\"type\":\"object\",\"additionalProperties\":{\"type\":\"integer\"}},{\"type\":"
+    "\"array\",\"prefixItems\":[{\"type\":\"string\"},{\"$ref\":\"#\"}],\"items\":false}]}",
+    "{\"enum\":[\"yes\",\"no\",7,true]}",
+    "{\"type\":\"string\"}",
+    "{}",
+};
+
+typedef struct watch {
+    formfit_stream *stream;
+    size_t hopeful; /* Candidates that were not doomed before they ended */
+} watch;
+
+static void count_hopeful(void *user, formfit_text location, formfit_text json) {
+    watch *own = user;
+    demand(json.length > 0, "a completed value is empty");
+    own->hopeful += location.length == 0 && !formfit_stream_doomed(own->stream);
+}
+
+static bool is_json(formfit_context *context, ff_text text) {
+    ff_syntax syntax = ff_read(ff_context_document(context), text, &context->limits);
+    return syntax == FF_SYNTAX_OK || syntax == FF_SYNTAX_REPEATED_KEY;
+}
+
+static void demand_same_from_stream(formfit_context *context, const formfit_schema *schema,
+                                    ff_text reply, ff_text record) {
+    watch own = {0};
+    own.stream = formfit_stream_new(
+        context, schema, &(formfit_stream_listener){.completed = count_hopeful, .user = &own});
+    size_t size = 1 + reply.length % 7;
+    for (size_t at = 0; at < reply.length; at += size) {
+        formfit_stream_feed(context, own.stream, reply.data + at, FF_MIN(size, reply.length - at));
+        ff_text partial = at % 16 == 0 ? formfit_stream_partial(own.stream) : FF_NO_TEXT;
+        demand(!partial.data || is_json(context, partial), "a partial value is not JSON");
+    }
+    bool is_valid = formfit_stream_finish(context, own.stream) == FORMFIT_VALID;
+    demand(!is_valid || own.hopeful > 0 || !formfit_stream_doomed(own.stream),
+           "a doomed candidate is accepted");
+    demand(ff_text_equal(formfit_record(context, ""), record), "a stream gives another result");
+    formfit_stream_free(own.stream);
+}
+
+static void demand_settled(formfit_context *context, const formfit_schema *schema, ff_text value) {
+    demand(formfit_verdict(context, schema, value.data, value.length) == FORMFIT_VALID,
+           "the value does not pass the schema");
+    formfit_status again = formfit_extract(context, schema, value.data, value.length);
+    demand(again == FORMFIT_NO_JSON || (again == FORMFIT_VALID &&
+                                        ff_text_equal(formfit_last_result(context)->value, value)),
+           "a valid value is changed");
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size == 0) {
+        return 0;
+    }
+    ff_text reply = {(const char *)data + 1, size - 1};
+    const char *source = schemas[data[0] % FF_COUNT(schemas)];
+    formfit_context *context = formfit_context_new(NULL);
+    formfit_schema *schema;
+    formfit_schema_compile(context, &schema, source, strlen(source), NULL);
+    formfit_status status = formfit_extract(context, schema, reply.data, reply.length);
+    demand(status != FORMFIT_NO_MEMORY, "memory is said to have run out");
+    demand(status == FORMFIT_VALID || formfit_feedback(context).length > 0,
+           "a failure has no message");
+    ff_buffer value = {.allocator = &ff_system_allocator};
+    ff_buffer record = {.allocator = &ff_system_allocator};
+    ff_put_text(&value, formfit_last_result(context)->value);
+    ff_put_text(&record, formfit_record(context, ""));
+    if (status == FORMFIT_VALID) {
+        demand_settled(context, schema, ff_buffer_text(&value));
+    }
+    demand_same_from_stream(context, schema, reply, ff_buffer_text(&record));
+    ff_buffer_free(&value);
+    ff_buffer_free(&record);
+    formfit_schema_free(schema);
+    formfit_context_free(context);
+    return 0;
+}
