@@ -139,6 +139,7 @@ static void put_note(remarks *r, const char *label, const formfit_note *note) {
     put_origin(r, note->offset);
     cli_put_styled(r->out, r->stream, CLI_YELLOW, ff_text_of(label));
     put_location(r, CLI_BOLD, note->instance_location, note->keyword_location);
+    ff_put(r->out, strcmp(note->kind, "tool_call") == 0 ? "taken out of a call to " : "");
     cli_put_escaped(r->out, note->message.data ? note->message : ff_text_of(note->kind));
     ff_put_char(r->out, '\n');
 }

@@ -7,11 +7,19 @@ enum {
     LEAD_LENGTH = 80
 };
 
-/* These words can only turn a success into a failure, so a language that lacks them loses no more
- * than a warning sign. */
+/* Words before a candidate that say what it is. In a language that lacks them, the rules on fences
+ * and fits decide alone. */
 static const char example_words[] = "example examples e.g. like template format sample";
 static const char correction_words[] = "correct corrected correction actually wait sorry oops "
-                                       "final updated revised answer result output mean meant";
+                                       "final updated revised mean meant";
+static const char answer_words[] = "answer result output";
+
+/* The word just before [2] or {} says whether it is a value or a citation. */
+static const char claiming_words[] = "is are was were be return returns gives get just only list "
+                                     "answer result output";
+static const char citing_words[] = "in to see of per by from as section source reference ref "
+                                   "figure table page";
+static const char interval_words[] = "in range interval between within";
 
 typedef struct choice {
     const ff_job *job;
@@ -52,16 +60,31 @@ static bool is_led_by(const choice *own, const ff_candidate *candidate, const ch
     return false;
 }
 
+static bool follows_word(const choice *own, const ff_candidate *candidate, const char *words) {
+    const char *text = own->job->reply.data;
+    size_t end = candidate->start;
+    size_t first = end - FF_MIN(end, LEAD_LENGTH);
+    while (end > first && ff_is_among(text[end - 1], " `*")) {
+        end--;
+    }
+    size_t start = end;
+    while (start > first && ff_is_letter(text[start - 1])) {
+        start--;
+    }
+    return ff_is_listed((ff_text){text + start, end - start}, words);
+}
+
 /* Whether a failed candidate is the answer that the best one, before it, only led up to. */
 static bool overrules(const choice *own, const ff_trial *trial) {
     const ff_candidate *best = &own->best.candidate;
     const ff_candidate *later = &trial->candidate;
-    if (trial->status == FORMFIT_TRUNCATED && later->standing >= best->standing &&
+    if (trial->status == FORMFIT_TRUNCATED && !trial->has_gap && later->standing >= best->standing &&
         (trial->is_recognized || later->opener != '[' || later->end - later->start > 8)) {
         return true;
     }
+    uint64_t shared = trial->keys & own->best.keys;
     bool is_alike = later->opener == best->opener &&
-                    (!trial->keys || !own->best.keys ? true : trial->keys & own->best.keys);
+                    (shared == trial->keys || shared == own->best.keys);
     if (!is_alike || !trial->is_recognized) {
         return false;
     }
@@ -71,7 +94,7 @@ static bool overrules(const choice *own, const ff_trial *trial) {
         return true;
     }
     if (later->standing < best->standing) {
-        return is_led_by(own, best, example_words) && is_led_by(own, later, correction_words);
+        return is_led_by(own, best, example_words) && (is_led_by(own, later, correction_words) || is_led_by(own, later, answer_words));
     }
     return !is_led_by(own, later, example_words) &&
            (is_led_by(own, best, example_words) || is_led_by(own, later, correction_words));
@@ -172,6 +195,10 @@ static formfit_status take_candidate(choice *own, bool spoils) {
     result->error_count = own->first_error;
     result->more_errors = more_errors;
     own->has_echo |= trial.is_echo;
+    if ((trial.is_slight && follows_word(own, &trial.candidate, citing_words)) ||
+        (trial.is_numeric && follows_word(own, &trial.candidate, interval_words))) {
+        trial.status = FORMFIT_NO_JSON;
+    }
     if (trial.status != FORMFIT_VALID || !take_success(own, &trial, repairs)) {
         result->repair_count = repairs;
     }
@@ -196,7 +223,7 @@ static bool is_blocked(const choice *own) {
     /* One object in a list would leave out another that failed. */
     return own->is_overruled || own->failed > standing || own->unclear >= standing ||
            (best->is_wrapped && own->has_failed_object && own->failed == standing) ||
-           (best->is_slight && own->has_failed_match);
+           (best->is_slight && (own->has_failed_match || !follows_word(own, &best->candidate, claiming_words)));
 }
 
 static formfit_status conclude(choice *own) {

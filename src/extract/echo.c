@@ -115,5 +115,5 @@ bool ff_echoes_member(const ff_value *key, const ff_value *schema) {
 }
 
 bool ff_could_echo_key(ff_text key, const ff_value *schema) {
-    return ff_member(schema, key) || ff_text_is(key, "$schema");
+    return ff_member(schema, key) || ff_text_is(key, "$schema") || ff_text_is(key, "required");
 }

@@ -113,9 +113,8 @@ static void describe(const ff_job *job, ff_trial *trial, const ff_mend_state *me
                                        ff_is_letter(job->reply.data[trial->candidate.end + 1]));
     trial->is_slight = is_plain && is_amid_text && ff_after(value) <= value + 2;
     /* Numbers in brackets within a sentence are the answer only if they pass as they are. */
-    if (is_plain && is_amid_text) {
-        trial->fits = 0;
-    }
+    trial->is_numeric = is_plain && is_amid_text;
+ trial->fits = trial->is_numeric ? 0 : trial->fits;
     if (ff_is(value, FF_OBJECTS)) {
         FF_EACH_MEMBER(key, value) {
             trial->keys |= (uint64_t)1 << (key->tag >> FF_KIND_BITS) % 64;
@@ -148,7 +147,7 @@ static bool admits_bare_text(const ff_job *job, const ff_trial *trial, bool *is_
     }
     *is_one_word = !memchr(text.data, ' ', text.length);
     bool is_alone = trial->candidate.standing != FF_MENTIONED;
-    return goal->has_choices ||
+    return (goal->has_choices && ff_is(job->scratch->document.root, FF_STRINGS)) ||
            (is_alone && *is_one_word && (is_shaped || !(job->wanted & FF_CONTAINERS)));
 }
 
@@ -163,7 +162,7 @@ static bool is_incidental(const ff_job *job, const ff_trial *trial, const ff_men
     if (candidate->standing == FF_FENCED || !ff_is(value, FF_CONTAINERS)) {
         return candidate->is_code && !trial->is_recognized;
     }
-    if (trial->fits == 0 && ff_is(value, FF_ARRAYS) && !trial->is_slight) {
+    if (trial->is_numeric && !trial->is_slight) {
         ff_fitter *fitter = &job->scratch->fitter;
         const ff_goal *items = ff_item_goal(&fitter->goals, ff_root_goal(fitter), 0);
         return !trial->is_recognized || !(items->accepts & (FF_NUMBERS | FF_ARRAYS));
@@ -271,9 +270,10 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
     }
     status = ff_try_document(job, trial, false);
     scratch->fitter.origin = NULL;
-    if (status == FORMFIT_VALID && mender->state.gap_fault) {
-        status =
-            fail_with(trial, mender->state.gap_is_unclear ? FORMFIT_AMBIGUOUS : FORMFIT_MALFORMED,
+    bool is_elided = mender->state.gap_status == FORMFIT_TRUNCATED && status == FORMFIT_INVALID;
+    if (mender->state.gap_fault && (status == FORMFIT_VALID || is_elided)) {
+        trial->has_gap = true;
+        status = fail_with(trial, mender->state.gap_status,
                       mender->state.gap_fault, mender->state.gap);
     }
     if (status != FORMFIT_VALID && status != FORMFIT_UNDECIDED && status != FORMFIT_NO_MEMORY) {

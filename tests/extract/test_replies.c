@@ -94,12 +94,17 @@ static void values_are_fitted_without_loss(void **state) {
     check_file(state, "fits");
 }
 
+static void several_faults_in_one_reply_are_told_apart(void **state) {
+ check_file(state, "compound");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(outside_replies_give_their_value_or_status),
         cmocka_unit_test(the_answer_is_found_among_other_text),
         cmocka_unit_test(syntax_is_mended_where_it_has_one_reading),
         cmocka_unit_test(values_are_fitted_without_loss),
+cmocka_unit_test(several_faults_in_one_reply_are_told_apart),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -61,8 +61,8 @@ static void a_mend_is_reported_at_its_byte(void **state) {
 
 static void a_fit_is_reported_at_its_place_in_the_value(void **state) {
     assert_repairs(*state, "{\"dish\":\"DAL\",\"serves\":\"4\",\"sideDishes\":5,\"note\":null}",
-                   "enum_case@/dish(DAL) string_to_number@/serves "
-                   "key_style@/side_dishes(sideDishes) single_for_list@/side_dishes "
+                   "enum_case@/dish(was spelt \"DAL\") string_to_number@/serves "
+                   "key_style@/side_dishes(was spelt \"sideDishes\") single_for_list@/side_dishes "
                    "number_to_string@/side_dishes/0 null_dropped@/note");
 }
 

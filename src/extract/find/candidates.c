@@ -42,7 +42,7 @@ void ff_place_candidate(ff_finder *finder, const ff_source *source) {
                                  : NULL,
         .framing_offset = fence->length ? fence->offset : state->answer_tag,
         .standing = is_fenced || is_tagged ? FF_FENCED : FF_IN_PROSE,
-        .opener = source->data[state->at],
+        .opener = (char)(source->data[state->at] == '(' ? '[' : source->data[state->at]),
         .is_code = fence->length && fence->is_code,
         .is_inline = !is_fenced && !is_introduced(state, source),
     };
@@ -61,13 +61,28 @@ ff_finding ff_offer(ff_finder *finder, size_t end, formfit_status status, const 
     state->lead = end;
     state->line_read = true;
     ff_pass_over(state, end);
-    bool goes_on = state->aftermath.closer && ff_is_among(state->aftermath.first, ",\"'");
-    if (!goes_on && (candidate->opener == '{' || candidate->opener == '[')) {
-        state->aftermath = (ff_aftermath){.start = candidate->start,
-                                          .standing = candidate->standing,
-                                          .closer = candidate->opener == '{' ? '}' : ']'};
+    if (!state->aftermath.is_watched && (candidate->opener == '{' || candidate->opener == '[')) {
+        state->aftermath = (ff_aftermath){candidate->start, candidate->standing, true, false};
     }
     return FF_FOUND_CANDIDATE;
+}
+
+ff_finding ff_offer_pieces(ff_finder *finder, size_t end) {
+    const ff_aftermath *aftermath = &finder->state.aftermath;
+    finder->candidate = (ff_candidate){.start = aftermath->start,
+                                       .lead = aftermath->start,
+                                       .standing = aftermath->standing,
+                                       .opener = '{'};
+    ff_offer(finder, end, FORMFIT_MALFORMED,
+             "this bracket closes nothing; a bracket or a quote before it is out of place", end - 1);
+    return FF_FOUND_PIECES;
+}
+
+/* Whether the mender took closing brackets after the value's own. */
+static bool ends_with_stray(const ff_mender *mender) {
+    size_t count = mender->state.mend_count;
+    return count > 0 && mender->mends[count - 1].offset == mender->state.at - 1 &&
+           strcmp(mender->mends[count - 1].kind, "stray_bracket") == 0;
 }
 
 /* An index, a check box, or a bracket that the prose speaks of. */
@@ -163,6 +178,9 @@ static bool was_meant(const ff_finder *finder, ff_mend_end end) {
 static bool is_bracketed_prose(const ff_finder *finder) {
     const ff_candidate *candidate = &finder->candidate;
     const ff_mender *mender = &finder->mender;
+    if (mender->state.has_bare_words && candidate->opener == '[' && mender->frames[0].closer == ')') {
+        return !mender->state.is_evident;
+    }
     return mender->state.has_bare_words && !mender->state.is_evident &&
            !(finder->state.fence.length && finder->state.fence.is_json) &&
            (candidate->is_inline || mender->frames[0].count < 2);
@@ -177,12 +195,8 @@ static bool is_entry(const ff_finder *finder, ff_source *source) {
         return false;
     }
     size_t end = finder->mender.state.at;
-    const ff_mend *mends = finder->mender.mends;
-    size_t count = finder->mender.state.mend_count;
-    bool took_closer = count > 0 && mends[count - 1].offset == end - 1 &&
-                       strcmp(mends[count - 1].kind, "stray_bracket") == 0;
     int next = ff_peek(source, ff_skip_space(source, end));
-    return took_closer || ff_is_closer(next) || next == ',' || next == FF_END || next == '`';
+    return ends_with_stray(&finder->mender) || ff_is_closer(next) || next == ',' || next == FF_END || next == '`';
 }
 
 static ff_finding take_value(ff_finder *finder, ff_source *source) {
@@ -201,6 +215,9 @@ static ff_finding take_value(ff_finder *finder, ff_source *source) {
         state->line_read = true;
         ff_pass_over(state, end);
         return FF_FOUND_NOTHING;
+    }
+    if (state->aftermath.goes_on && character_before(state, source, 1) == ',' && ends_with_stray(&finder->mender)) {
+        return ff_offer_pieces(finder, end);
     }
     if (is_piece) {
         return ff_offer(finder, end, FORMFIT_MALFORMED,

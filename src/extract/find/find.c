@@ -27,7 +27,7 @@ static void start_afresh(ff_find_state *state, size_t at) {
     state->line = at;
     state->line_read = false;
     state->open_brackets = 0;
-    state->aftermath.closer = 0;
+    state->aftermath = (ff_aftermath){0};
 }
 
 static void end_reasoning(ff_find_state *state, size_t end) {
@@ -180,35 +180,24 @@ static bool take_tag(ff_finder *finder, ff_source *source, ff_finding *finding) 
     return true;
 }
 
-/* A closing bracket that nothing opened may show that the candidate before it ended too soon. */
+/* A closing bracket that nothing opened shows that a candidate before it ended too soon. A square
+ * one may also end an interval or a smile, so it needs more evidence. */
 static ff_finding take_closer(ff_finder *finder, ff_source *source, int closer) {
     ff_find_state *state = &finder->state;
-    ff_aftermath aftermath = state->aftermath;
+    const ff_aftermath *aftermath = &state->aftermath;
     int before = state->previous > 0 ? source->data[state->previous - 1] : 0;
-    bool ends_string = before == '"' && ff_peek(source, state->at + 1) != '"';
+    int next = ff_peek(source, state->at + 1);
     if (source->starved) {
         return FF_FOUND_NOTHING;
     }
-    bool goes_on = ff_is_among(aftermath.first, ",\"'");
-    bool is_late = state->open_brackets == 0 && aftermath.closer &&
-                   ((goes_on && (closer == aftermath.closer || before == '"' ||
-                                 ff_is_closer(before) || ff_is_digit(before))) ||
-                    ends_string);
+    bool is_quoted = ff_is_among(before, "\"'`") && next == before && state->previous == state->at;
+    bool ends_value = ff_is_among(before, "\"'}]") || (ff_is_digit(before) && aftermath->goes_on);
+    bool is_late = state->open_brackets == 0 && aftermath->is_watched && !is_quoted &&
+                   (closer == '}' || ends_value || (aftermath->goes_on && before != ':'));
+    bool is_stray = before == ',' && state->previous == state->lead + 1;
     state->open_brackets -= state->open_brackets > 0;
-    bool is_stray = aftermath.first == ',' && before == ',';
     ff_pass_over(state, state->at + 1);
-    if (!is_late || is_stray) {
-        return FF_FOUND_NOTHING;
-    }
-    finder->candidate = (ff_candidate){.start = aftermath.start,
-                                       .lead = aftermath.start,
-                                       .standing = aftermath.standing,
-                                       .opener = '{'};
-    ff_offer(finder, state->at, FORMFIT_MALFORMED,
-             "this bracket closes nothing; a bracket or a quote before it is out of place",
-             state->at - 1);
-    state->aftermath = aftermath;
-    return FF_FOUND_PIECES;
+    return is_late && !is_stray ? ff_offer_pieces(finder, state->at) : FF_FOUND_NOTHING;
 }
 
 static void take_newline(ff_find_state *state) {
@@ -264,18 +253,12 @@ static ff_finding read_prose(ff_finder *finder, ff_source *source) {
         state->at += space;
         return finding;
     }
-    if (state->aftermath.closer && !state->aftermath.first) {
-        bool is_member = state->aftermath.closer == '}' && ff_after_key(source, state->at);
-        if (source->starved) {
-            return finding;
-        }
-        state->aftermath.first = (char)(is_member ? ',' : c);
-    }
+    state->aftermath.goes_on |= state->aftermath.is_watched && ff_is_first_after(state, state->lead) && ff_is_among(c, ",\"'");
     if ((could_start_tag(c) && take_tag(finder, source, &finding)) ||
         ((c == '/' || c == '#') && take_comment(state, source))) {
         return finding;
     }
-    if (c == '{' || c == '[') {
+    if (c == '{' || c == '[' || (c == '(' && finder->wanted & FF_ARRAYS && ff_opens_section(state))) {
         return ff_take_opener(finder, source, c);
     }
     if (c == '~' || (c == '`' && ff_peek(source, state->at + 1) == '`')) {

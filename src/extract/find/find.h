@@ -28,7 +28,7 @@ typedef struct ff_candidate {
     char opener;     /* Its first character */
     bool is_inline;  /* It is in the middle of a sentence, with no colon to introduce it. */
     bool is_code;    /* It is in a fence for some other language. */
-    bool is_bare;    /* It is text without quotes. */
+    bool is_bare;    /* It is text without quotes, or with no more than a colon to announce it. */
     bool is_escaped; /* Its quotes are escaped, so the mender holds it as a string. */
 } ff_candidate;
 
@@ -58,12 +58,12 @@ typedef struct ff_fence {
     bool has_candidate;
 } ff_fence;
 
-/* What follows the latest candidate, in case that turns out to be more of the same value. */
+/* The candidates since the last fence or tag, in case they turn out to be pieces of one value. */
 typedef struct ff_aftermath {
     size_t start;
     ff_standing standing;
-    char closer; /* Or 0 if there is nothing to watch */
-    char first;  /* The first character after it, or 0 */
+    bool is_watched; /* There are some. */
+    bool goes_on;    /* A comma or a quote follows one. */
 } ff_aftermath;
 
 typedef struct ff_find_state {

@@ -31,8 +31,10 @@ static ff_text undecorated(ff_text text) {
     return text;
 }
 
-/* What follows `Answer:` or `the result is`, or a quoted string after any label. */
-static ff_text announced_value(ff_text line) {
+/* What follows `Answer:` or `the result is`. Failing that, `*is_labelled` is false, and it is what
+ * follows the last colon, or the last "is" if that is in quotes. */
+static ff_text announced_value(ff_text line, bool *is_labelled) {
+    ff_text last = FF_NO_TEXT;
     for (size_t at = 1; at + 1 < line.length; at++) {
         ff_text rest = ff_text_from(line, at);
         size_t link = rest.data[0] == ':' ? 1 : ff_text_starts(rest, " is ") ? 4 : 0;
@@ -46,12 +48,14 @@ static ff_text announced_value(ff_text line) {
             start--;
         }
         ff_text value = undecorated(ff_text_from(rest, link));
-        if (ff_is_listed((ff_text){line.data + start, at - start}, "answer result output") ||
-            (link != 4 && ff_text_starts(value, "\""))) {
+        *is_labelled = ff_is_listed((ff_text){line.data + start, at - start}, "answer result output");
+        if (*is_labelled) {
             return value;
         }
+        bool is_set_off = ff_text_starts(value, "\"") || (value.length > 0 && ff_is_among(value.data[-1], "*`"));
+        last = is_set_off || (link != 4 && ff_text_starts(ff_text_from(rest, link), " ")) ? value : last;
     }
-    return FF_NO_TEXT;
+    return last;
 }
 
 /* Has the mender hold `text`, as JSON if it is some, and otherwise as a bare string. */
@@ -89,9 +93,7 @@ static bool ends_section(const ff_find_state *state, ff_source *source, size_t a
 
 ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
     ff_find_state *state = &finder->state;
-    bool is_first = ff_is_first_after(state, state->section) ||
-                    (state->fence.length && ff_is_first_after(state, state->fence.body)) ||
-                    (state->answer_start && ff_is_first_after(state, state->answer_start));
+    bool is_first = ff_opens_section(state);
     bool is_string = is_first && ff_peek(source, state->at) == '"';
     size_t end = is_string ? state->at : statement_end(source, state->at);
     bool is_last =
@@ -107,7 +109,8 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
         return FF_FOUND_NOTHING;
     }
     ff_text line = undecorated(ff_slice(source, state->at, end));
-    ff_text announced = announced_value(line);
+    bool is_labelled = false;
+ ff_text announced = announced_value(line, &is_labelled);
     ff_text text = announced.length > 0 ? announced : line;
     if (text.length == 0 || !hold(finder, source, text)) {
         return FF_FOUND_NOTHING;
@@ -115,8 +118,9 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
     ff_candidate *candidate = &finder->candidate;
     candidate->start = (size_t)(text.data - source->data);
     candidate->opener = '"';
-    candidate->is_bare = finder->mender.state.has_bare_words;
-    if (!is_last && !(state->fence.is_json && state->fence.length && !candidate->is_bare)) {
+    bool is_loose = announced.length > 0 && !is_labelled;
+    candidate->is_bare = finder->mender.state.has_bare_words || is_loose;
+    if ((!is_last || is_loose) && !(state->fence.is_json && state->fence.length && !candidate->is_bare)) {
         candidate->standing = FF_MENTIONED;
     }
     /* Nothing but the end of its fence or tag shows that a number or a word is whole. */

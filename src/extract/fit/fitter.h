@@ -7,6 +7,9 @@
 #include "extract/fit/reading.h"
 #include "extract/mend/mend.h"
 
+/* Levels of wrapping and encoding that are taken off at one place */
+enum { FF_MOST_WRAPPERS = 8 };
+
 /* Where a value stands, which bears on what can be done to it. */
 typedef struct ff_place {
     const ff_value *key; /* Of the member that it is, or NULL */

@@ -99,7 +99,7 @@ static bool is_enumeration(ff_text text) {
     bool in_word = false;
     for (size_t at = 0; at < text.length; at++) {
         unsigned char c = (unsigned char)text.data[at];
-        if (c == ',' || c == ';' || c == '\n') {
+        if (c == ',' || c == '\n' || (c == ';' && words == 1)) {
             pieces++;
             words = 0;
             in_word = false;

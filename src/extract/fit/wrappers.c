@@ -3,10 +3,6 @@
 #include "extract/fit/fitter.h"
 #include "extract/fit/spelling.h"
 
-enum {
-    MOST_WRAPPERS = 7
-};
-
 static const char tool_name_keys[] = "name tool tool_name toolName function function_name action "
                                      "recipient_name";
 static const char argument_keys[] = "arguments args parameters params input tool_input toolInput "
@@ -73,7 +69,7 @@ ff_reading *ff_fit_into_list(ff_fitter *fitter, const ff_goal *goal, const ff_va
     if (ff_is(value, goal->accepts) && items->count == 0) {
         return NULL;
     }
-    ff_place inside = {.wrappers = MOST_WRAPPERS, .stays_single = true};
+    ff_place inside = {.wrappers = FF_MOST_WRAPPERS - 1, .stays_single = true};
     ff_reading *reading = ff_reading_through(fitter, "single_for_list", items, value, inside);
     if (!reading || (reading->flaws > 0 && !(is_object && items->named & FF_OBJECTS))) {
         return NULL;
@@ -128,12 +124,24 @@ static bool echoes_keyword(const ff_goal *goal, const ff_value *key) {
     return false;
 }
 
+/* Models rewrite `required` as they see fit. */
+static bool lists_properties(ff_fitter *fitter, const ff_goal *goal, const ff_value *key) {
+    if (!ff_string_is(key, "required") || !ff_is(key + 1, FF_ARRAYS)) {
+        return false;
+    }
+    FF_EACH_ITEM(name, key + 1) {
+        if (!ff_is(name, FF_STRINGS) || !ff_find_property(&fitter->goals, goal, ff_value_text(name))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The schema's own keywords, with the answer filled in under one of them. */
-static wrapper as_skeleton(const ff_goal *goal, const ff_value *object) {
+static wrapper as_skeleton(ff_fitter *fitter, const ff_goal *goal, const ff_value *object) {
     const ff_value *filled = NULL;
     FF_EACH_MEMBER(key, object) {
-        if (echoes_keyword(goal, key)) {
-            continue;
+        if (echoes_keyword(goal, key) || lists_properties(fitter, goal, key)) { continue;
         }
         if (filled || !ff_is_listed(ff_value_text(key), skeleton_keys)) {
             return (wrapper){0};
@@ -168,7 +176,7 @@ static wrapper as_wrapper(ff_fitter *fitter, const ff_goal *goal, const ff_value
         return as_sole_key(fitter, goal, sole, place);
     }
     wrapper envelope = place.is_root ? as_envelope(fitter, goal, container) : (wrapper){0};
-    return envelope.contents ? envelope : as_skeleton(goal, container);
+    return envelope.contents ? envelope : as_skeleton(fitter, goal, container);
 }
 
 /* The object that a reading comes to, before the changes to its entries; or NULL. */
@@ -182,7 +190,7 @@ static const ff_value *object_of(const ff_reading *reading) {
 ff_reading *ff_fit_unwrapped(ff_fitter *fitter, const ff_goal *goal, const ff_value *container,
                              ff_place place) {
     wrapper found = as_wrapper(fitter, goal, container, place);
-    if (!found.contents || place.wrappers >= MOST_WRAPPERS || ff_is(found.contents, FF_NULLS)) {
+    if (!found.contents || place.wrappers >= FF_MOST_WRAPPERS || ff_is(found.contents, FF_NULLS)) {
         return NULL;
     }
     place.is_unwrapped = true;

@@ -8,15 +8,11 @@ enum {
     LONGEST_HOST = 64
 };
 
-/* The commands that start with the letter of a JSON escape. */
+/* The commands that start as \n and \t do. */
 static const char latex_commands[] =
-    "backslash bar because begin beta bf big bigcap bigcup bigg biggl biggr bigl bigoplus "
-    "bigotimes bigr binom bm bmod boldsymbol bot boxed breve bullet fbox flat footnote forall frac "
-    "frak nabla natural ne nearrow neg neq newcommand newline nexists ngeq ni nleq nmid noindent "
-    "nolimits nonumber not notin nu rangle rbrace rceil ref renewcommand rfloor rho right "
-    "rightarrow rightleftharpoons rm rvert tag tan tanh tau tbinom text textbf textcolor textit "
-    "textrm textsf textstyle texttt tfrac therefore theta tilde times title to top triangle "
-    "triangleq tt";
+    "nabla natural ne nearrow neg neq newcommand newline nexists ngeq ni nleq nmid noindent "
+    "nolimits nonumber norm not notin nu tag tan tanh tau tbinom tfrac therefore theta tilde times "
+    "title to top triangle triangleq tt";
 
 static int byte_at(ff_text text, size_t at) {
     return at < text.length ? (unsigned char)text.data[at] : FF_END;
@@ -40,7 +36,9 @@ static bool is_latex_command(ff_text word) {
             return false;
         }
     }
-    return ff_is_listed(word, latex_commands);
+    /* No text has a backspace, a form feed or a lone carriage return before a word. */
+    return (word.length > 1 && ff_is_among(word.data[0], "bfr")) || ff_text_starts(word, "text") ||
+           ff_is_listed(word, latex_commands);
 }
 
 static bool is_drive_at(ff_text text, size_t at) {
@@ -170,8 +168,26 @@ static bool is_latex(const survey *found, ff_text text) {
            found->pairs_before_word == 0 && found->legal_in_latex == found->legal;
 }
 
-ff_backslashes ff_read_backslashes(ff_text text, char quote) {
+/* Whether the key ends with a word for a path, a pattern or a formula. */
+static bool names_literal_text(ff_text key) {
+    static const char *const endings[] = {"path", "dir", "directory", "folder", "cwd", "filename",
+                                          "pattern", "regex", "regexp", "latex", "formula", "equation"};
+    key.length -= key.length > 0 && key.data[key.length - 1] == 's';
+    for (size_t i = 0; i < FF_COUNT(endings); i++) {
+        ff_text ending = ff_text_of(endings[i]);
+        if (key.length >= ending.length &&
+            ff_text_equal_folded(ff_text_from(key, key.length - ending.length), ending)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ff_backslashes ff_read_backslashes(ff_text text, char quote, ff_text key) {
     survey found = survey_of(text, quote);
+    if (found.pairs == 0 && found.python == 0 && names_literal_text(key)) {
+        return FF_BACKSLASHES_LITERAL;
+    }
     if (found.python == found.illegal && !ff_starts_as_path(text)) {
         if (quote == '\'') {
             return FF_BACKSLASHES_PYTHON;

@@ -11,8 +11,9 @@ typedef enum ff_backslashes {
     FF_BACKSLASHES_UNCLEAR
 } ff_backslashes;
 
-/* `text` is what stands between the quotes, and holds an illegal escape. */
-ff_backslashes ff_read_backslashes(ff_text text, char quote);
+/* `text` is what stands between the quotes, and holds an illegal escape. `key`, which may be empty,
+ * is that of the member that it is in. */
+ff_backslashes ff_read_backslashes(ff_text text, char quote, ff_text key);
 
 /* Whether it starts as a Windows path does, with single backslashes. */
 bool ff_starts_as_path(ff_text text);

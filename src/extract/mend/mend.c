@@ -27,9 +27,10 @@ void ff_add_mend(ff_mender *mender, const char *kind, size_t offset) {
     }
 }
 
-void ff_note_gap(ff_mender *mender, size_t at, const char *fault) {
+void ff_note_gap(ff_mender *mender, size_t at, formfit_status status, const char *fault) {
     if (!mender->state.gap_fault) {
         mender->state.gap = at;
+mender->state.gap_status = status;
         mender->state.gap_fault = fault;
     }
 }
@@ -46,8 +47,9 @@ static bool take_blank(ff_mender *mender, ff_source *source) {
     if (source->starved || end == state->at || is_word) {
         return source->starved;
     }
-    if (!space && ff_marks_omission(ff_slice(source, state->at, end))) {
-        ff_note_gap(mender, state->at, "this comment stands for data that was left out");
+    bool in_list = state->depth > 0 && ff_top_frame(mender)->closer != '}';
+    if (!space && ff_marks_omission(ff_slice(source, state->at, end), in_list)) {
+        ff_note_gap(mender, state->at, FORMFIT_TRUNCATED, "where a comment stands for data");
     }
     ff_add_mend(mender, space ? "odd_space" : "comment", state->at);
     state->at = end;
@@ -129,6 +131,11 @@ static ff_mend_end begin_entry(ff_mender *mender, const ff_source *source) {
     return FF_MEND_GOING;
 }
 
+static bool follows_blank_line(const ff_source *source, size_t at) {
+    return at >= 3 && source->data[at - 1] == '\n' &&
+           source->data[at - 2 - (source->data[at - 2] == '\r')] == '\n';
+}
+
 static ff_mend_end take_key(ff_mender *mender, ff_source *source, int c) {
     ff_mend_state *state = &mender->state;
     ff_mend_frame *frame = ff_top_frame(mender);
@@ -141,11 +148,21 @@ static ff_mend_end take_key(ff_mender *mender, ff_source *source, int c) {
     bool is_quoted = ff_quote_at(source, quote).family != 0;
     size_t end = is_quoted ? quote + 3 : ff_bare_key_end(source, state->at);
     ff_peek(source, end - is_quoted); /* So that beginning the string cannot starve */
+    size_t ellipsis = ff_looking_at(source, state->at, "...");
+    bool is_prose = !is_quoted && !state->comma && frame->count > 0 &&
+                    follows_blank_line(source, state->at) && !ff_after_key(source, state->at);
     if (source->starved) {
         return FF_MEND_GOING;
     }
-    if (end == state->at) {
-        return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a key in double quotes");
+    if (is_prose && !ellipsis) {
+        return ff_mend_fault(mender, FF_MEND_CUT_OFF, state->at, NULL);
+    }
+    if (ellipsis && state->is_evident) {
+        ff_note_gap(mender, state->at, FORMFIT_TRUNCATED, FF_AT_ELLIPSIS);
+        state->at += ellipsis;
+        return FF_MEND_GOING;
+    }
+    if (end == state->at) { return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a key in double quotes");
     }
     begin_entry(mender, source);
     if (is_quoted) {

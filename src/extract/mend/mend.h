@@ -70,10 +70,10 @@ typedef struct ff_mend_state {
     size_t comma;       /* One that no entry has followed yet, or 0 */
     size_t extra_comma; /* A second one, or 0 */
     const char *fault;  /* Why it failed at `at` */
-    /* The first sign that data is missing, such as NaN or an ellipsis, and why it is one */
+    /* The first thing that has no sure value, such as NaN or an ellipsis, and what is wrong */
     size_t gap;
     const char *gap_fault;
-    bool gap_is_unclear; /* Nothing is missing there, but it reads in two ways. */
+    formfit_status gap_status;
     bool is_evident;     /* It is too like JSON to be prose that happens to have a bracket. */
     bool is_done;
     bool has_bare_words;

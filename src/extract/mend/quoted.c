@@ -223,35 +223,44 @@ static ff_string_end close_at(ff_quoted *string, size_t after) {
     return FF_STRING_CLOSED;
 }
 
+static bool is_triple(ff_source *source, size_t at, char mark) {
+    return ff_peek(source, at) == mark && ff_peek(source, at + 1) == mark &&
+           ff_peek(source, at + 2) == mark;
+}
+
 static ff_string_end take_quote(ff_quoted *string, ff_source *source, ff_quote quote) {
     size_t at = string->at;
+    bool is_long = is_triple(source, at, quote.family);
+    size_t length = quote.length;
+    quote_role role = STANDS_ALONE;
     if (string->triple) {
-        char mark = quote.family;
-        bool closes = ff_peek(source, at + 1) == mark && ff_peek(source, at + 2) == mark &&
-                      ff_peek(source, at + 3) != mark;
-        if (source->starved) {
-            return FF_STRING_OPEN;
-        }
-        string->has_double_quotes |= mark == '"';
-        string->at += !closes;
-        return closes ? close_at(string, at + 3) : FF_STRING_OPEN;
+        bool closes = is_long && ff_peek(source, at + 3) != quote.family;
+        role = closes ? ENDS_STRING : STANDS_ALONE;
+        length = closes ? 3 : length;
+    } else if (string->in_long_quotation) {
+        role = is_long ? CLOSES_QUOTATION : STANDS_ALONE;
+        length = is_long ? 3 : length;
+    } else if (is_long && !string->in_quotation && !carries_on(string, source, at + 3)) {
+        role = OPENS_QUOTATION; /* Such as a docstring */
+        length = 3;
+    } else {
+        is_long = false;
+        role = role_of_quote(string, source, quote);
     }
-    quote_role role = role_of_quote(string, source, quote);
     if (source->starved) {
         return FF_STRING_OPEN;
     }
     if (role == ENDS_STRING || role == READS_TWO_WAYS) {
-        return role == ENDS_STRING ? close_at(string, at + quote.length) : FF_STRING_UNCLEAR;
+        return role == ENDS_STRING ? close_at(string, at + length) : FF_STRING_UNCLEAR;
     }
     if (role != STANDS_ALONE) {
         string->in_quotation = role == OPENS_QUOTATION;
+        string->in_long_quotation = string->in_quotation && is_long;
     }
     string->escaped_quotation &= role != STANDS_ALONE;
-    if (!string->inner_quote) {
-        string->inner_quote = at;
-    }
+    string->inner_quote = string->inner_quote || string->triple ? string->inner_quote : at;
     string->has_double_quotes |= quote.family == '"';
-    string->at += quote.length;
+    string->at += length;
     return FF_STRING_OPEN;
 }
 

@@ -47,13 +47,24 @@ static void note_string_mends(ff_mender *mender, ff_text text) {
     }
 }
 
+/* The key of the string, or of the list that it is in, without its quotes. */
+static ff_text nearest_key(const ff_mender *mender) {
+    size_t depth = mender->state.depth;
+    depth -= depth > 0 && mender->frames[depth - 1].closer != '}';
+    const ff_mend_frame *frame = depth > 0 ? &mender->frames[depth - 1] : NULL;
+    if (!frame || frame->closer != '}' || mender->string.place == FF_AS_KEY) {
+        return FF_TEXT("");
+    }
+    return (ff_text){mender->json.data + frame->key_start + 1, frame->key_end - frame->key_start - 2};
+}
+
 static ff_mend_end write_string(ff_mender *mender, const ff_source *source) {
     const ff_quoted *string = &mender->string;
     ff_mend_state *state = &mender->state;
     ff_text text = ff_slice(source, string->start, string->at);
     ff_backslashes backslashes = FF_BACKSLASHES_ESCAPE;
     if (string->illegal_escape) {
-        backslashes = ff_read_backslashes(text, string->opening.family);
+        backslashes = ff_read_backslashes(text, string->opening.family, nearest_key(mender));
         state->has_literal_backslashes |= backslashes == FF_BACKSLASHES_LITERAL;
     } else if (string->has_escapes && !state->could_be_literal && ff_could_be_literal(text)) {
         state->could_be_literal = string->start;
@@ -153,9 +164,11 @@ static void note_word(ff_mender *mender, ff_word word) {
                 : word.kind == FF_WORD_NUMBER ? "number_spelling"
                                               : "bare_word",
                 state->at);
-    state->has_bare_words |= word.kind == FF_WORD_TEXT || word.kind == FF_WORD_PLACEHOLDER;
+    state->has_bare_words |= word.kind != FF_WORD_LITERAL && word.kind != FF_WORD_NUMBER;
     if (word.kind == FF_WORD_PLACEHOLDER) {
-        ff_note_gap(mender, state->at, "this is not a JSON value");
+        ff_note_gap(mender, state->at, FORMFIT_MALFORMED, "this is not a JSON value");
+    } else if (word.kind == FF_WORD_ELLIPSIS) {
+        ff_note_gap(mender, state->at, FORMFIT_TRUNCATED, FF_AT_ELLIPSIS);
     }
     if (word.kind != FF_WORD_NUMBER) {
         return;

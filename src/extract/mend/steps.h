@@ -5,6 +5,8 @@
 
 #include "extract/mend/mend.h"
 
+#define FF_AT_ELLIPSIS "where an ellipsis stands for data"
+
 FF_INLINE ff_mend_frame *ff_top_frame(const ff_mender *mender) {
     return &mender->frames[mender->state.depth - 1];
 }
@@ -16,7 +18,7 @@ FF_INLINE ff_mend_end ff_mend_fault(ff_mender *mender, ff_mend_end end, size_t a
     return end;
 }
 
-void ff_note_gap(ff_mender *mender, size_t at, const char *fault);
+void ff_note_gap(ff_mender *mender, size_t at, formfit_status status, const char *fault);
 
 /* The JSON from `json_start` is a whole value. */
 FF_INLINE void ff_complete_value(ff_mender *mender, size_t json_start) {

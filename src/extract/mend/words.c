@@ -90,7 +90,10 @@ static ff_word_kind kind_of(ff_text word) {
     for (size_t i = 0; i < word.length; i++) {
         has_substance |= ff_is_alphanumeric(word.data[i]) || (unsigned char)word.data[i] >= 0x80;
     }
-    bool is_placeholder = !has_substance || has_ellipsis_at_an_end(word) || word.data[0] == '<' ||
+    if (has_ellipsis_at_an_end(word)) {
+        return FF_WORD_ELLIPSIS;
+    }
+    bool is_placeholder = !has_substance || word.data[0] == '<' ||
                           memchr(word.data, '|', word.length) || ff_is_listed(word, placeholders);
     return is_placeholder ? FF_WORD_PLACEHOLDER : FF_WORD_TEXT;
 }
@@ -194,22 +197,17 @@ bool ff_could_start_json(ff_text word) {
            !memchr(word.data, ' ', word.length);
 }
 
-bool ff_marks_omission(ff_text comment) {
+bool ff_marks_omission(ff_text comment, bool in_list) {
+    static const char *const phrases[] = {"...", ELLIPSIS, "omitted", "truncated", "and so on",
+                                          "more items", "more entries", "rest of the"};
     while (comment.length > 0 && ff_is_among(comment.data[0], "/*# (")) {
         comment = ff_text_from(comment, 1);
     }
-    while (comment.length > 0 && ff_is_among(comment.data[comment.length - 1], "/* \r).")) {
-        if (has_ellipsis_at_an_end(comment)) {
-            return true;
-        }
-        comment.length--;
-    }
-    static const char *const phrases[] = {"omitted",    "truncated",    "and so on",  "for brevity",
-                                          "more items", "more entries", "rest of the"};
-    for (size_t i = 0; i < FF_COUNT(phrases); i++) {
+    for (size_t i = 0; in_list && i < FF_COUNT(phrases); i++) {
         if (ff_text_find(comment, ff_text_of(phrases[i])) != SIZE_MAX) {
             return true;
         }
     }
-    return has_ellipsis_at_an_end(comment) || ff_is_listed(comment, "etc");
+    return ff_text_starts(comment, "...") || ff_text_starts(comment, ELLIPSIS) ||
+           ff_text_starts(comment, "etc") || ff_text_find(comment, FF_TEXT("for brevity")) != SIZE_MAX;
 }

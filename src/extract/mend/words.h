@@ -10,7 +10,8 @@ typedef enum ff_word_kind {
     FF_WORD_LITERAL, /* True, None, NULL */
     FF_WORD_NUMBER,  /* +1, .5, 5., 1_000 */
     FF_WORD_TEXT,
-    FF_WORD_PLACEHOLDER, /* NaN, undefined, an ellipsis, the name of a type */
+    FF_WORD_ELLIPSIS, /* Also words that start or end with one */
+ FF_WORD_PLACEHOLDER, /* NaN, undefined, the name of a type */
     FF_WORD_BROKEN       /* Nothing that could be a value */
 } ff_word_kind;
 
@@ -32,6 +33,6 @@ bool ff_write_respelt_number(ff_buffer *out, ff_text text);
 bool ff_could_start_json(ff_text word);
 
 /* Whether a comment says that something was left out in its place. */
-bool ff_marks_omission(ff_text comment);
+bool ff_marks_omission(ff_text comment, bool in_list);
 
 #endif
