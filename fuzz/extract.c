@@ -6,7 +6,8 @@
 #include "json/reader.h"
 
 static const char *const schemas[] = {
-    "{\"type\":\"object\",\"additionalProperties\":false,\"properties\":{\"a\":{\"type\":\"string\"},"
+    "{\"type\":\"object\",\"additionalProperties\":false,\"properties\":{\"a\":{\"type\":"
+    "\"string\"},"
     "\"n\":{\"type\":\"number\",\"maximum\":9},\"on\":{\"type\":\"boolean\"},\"size\":{\"enum\":["
     "\"small\",1]},\"list\":{\"type\":\"array\",\"maxItems\":3,\"items\":{\"type\":\"string\"}},"
     "\"sub\":{\"$ref\":\"#\"},\"subs\":{\"type\":\"array\",\"items\":{\"$ref\":\"#\"}}}}",

@@ -78,13 +78,14 @@ static bool follows_word(const choice *own, const ff_candidate *candidate, const
 static bool overrules(const choice *own, const ff_trial *trial) {
     const ff_candidate *best = &own->best.candidate;
     const ff_candidate *later = &trial->candidate;
-    if (trial->status == FORMFIT_TRUNCATED && !trial->has_gap && later->standing >= best->standing &&
+    if (trial->status == FORMFIT_TRUNCATED && !trial->has_gap &&
+        later->standing >= best->standing &&
         (trial->is_recognized || later->opener != '[' || later->end - later->start > 8)) {
         return true;
     }
     uint64_t shared = trial->keys & own->best.keys;
-    bool is_alike = later->opener == best->opener &&
-                    (shared == trial->keys || shared == own->best.keys);
+    bool is_alike =
+        later->opener == best->opener && (shared == trial->keys || shared == own->best.keys);
     if (!is_alike || !trial->is_recognized) {
         return false;
     }
@@ -94,7 +95,8 @@ static bool overrules(const choice *own, const ff_trial *trial) {
         return true;
     }
     if (later->standing < best->standing) {
-        return is_led_by(own, best, example_words) && (is_led_by(own, later, correction_words) || is_led_by(own, later, answer_words));
+        return is_led_by(own, best, example_words) &&
+               (is_led_by(own, later, correction_words) || is_led_by(own, later, answer_words));
     }
     return !is_led_by(own, later, example_words) &&
            (is_led_by(own, best, example_words) || is_led_by(own, later, correction_words));
@@ -223,7 +225,8 @@ static bool is_blocked(const choice *own) {
     /* One object in a list would leave out another that failed. */
     return own->is_overruled || own->failed > standing || own->unclear >= standing ||
            (best->is_wrapped && own->has_failed_object && own->failed == standing) ||
-           (best->is_slight && (own->has_failed_match || !follows_word(own, &best->candidate, claiming_words)));
+           (best->is_slight &&
+            (own->has_failed_match || !follows_word(own, &best->candidate, claiming_words)));
 }
 
 static formfit_status conclude(choice *own) {

@@ -114,7 +114,7 @@ static void describe(const ff_job *job, ff_trial *trial, const ff_mend_state *me
     trial->is_slight = is_plain && is_amid_text && ff_after(value) <= value + 2;
     /* Numbers in brackets within a sentence are the answer only if they pass as they are. */
     trial->is_numeric = is_plain && is_amid_text;
- trial->fits = trial->is_numeric ? 0 : trial->fits;
+    trial->fits = trial->is_numeric ? 0 : trial->fits;
     if (ff_is(value, FF_OBJECTS)) {
         FF_EACH_MEMBER(key, value) {
             trial->keys |= (uint64_t)1 << (key->tag >> FF_KIND_BITS) % 64;
@@ -273,8 +273,8 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
     bool is_elided = mender->state.gap_status == FORMFIT_TRUNCATED && status == FORMFIT_INVALID;
     if (mender->state.gap_fault && (status == FORMFIT_VALID || is_elided)) {
         trial->has_gap = true;
-        status = fail_with(trial, mender->state.gap_status,
-                      mender->state.gap_fault, mender->state.gap);
+        status =
+            fail_with(trial, mender->state.gap_status, mender->state.gap_fault, mender->state.gap);
     }
     if (status != FORMFIT_VALID && status != FORMFIT_UNDECIDED && status != FORMFIT_NO_MEMORY) {
         trial->is_recognized = is_recognized(job, scratch->document.root);

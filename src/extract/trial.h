@@ -26,8 +26,8 @@ typedef struct ff_trial {
     bool has_gap; /* It is closed, but part of it has no sure value. */
     bool needs_fit;
     bool is_wrapped;    /* It was put in a list. */
-    bool is_numeric; /* It is numbers in brackets, within a sentence. */
- bool is_slight;     /* It may be a citation, or an empty value that the prose mentions. */
+    bool is_numeric;    /* It is numbers in brackets, within a sentence. */
+    bool is_slight;     /* It may be a citation, or an empty value that the prose mentions. */
     bool is_recognized; /* It has a property that the schema names, or at least the right kind. */
 } ff_trial;
 

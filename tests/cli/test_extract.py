@@ -28,10 +28,10 @@ def test_the_value_and_its_repairs_go_to_different_streams(formfit, write, schem
     assert 'repaired: /days: was spelt "Days"' in run.err
 
 
-def test_valid_text_is_printed_untouched(formfit, schema):
+def test_valid_text_keeps_its_spelling(formfit, schema):
     text = '{\n  "city": "Osl\\u006f",\n  "days": 7.0\n}\n'
     run = formfit("extract", schema, stdin=text)
-    assert (run.code, run.out, run.err) == (0, text, "")
+    assert (run.code, run.out, run.err) == (0, '{"city":"Osl\\u006f","days":7.0}\n', "")
     assert formfit("extract", schema, "--json", stdin=text).record["value"]["city"] == "Oslo"
 
 

@@ -65,8 +65,8 @@ static double seconds_for(formfit_context *context, const formfit_schema *schema
         formfit_stream_feed(context, stream, reply.data + at, FF_MIN(4, reply.length - at));
     }
     if (formfit_stream_finish(context, stream) == FORMFIT_UNDECIDED) {
- fail_msg("%s%s...: %s", shape[0], shape[1], formfit_feedback(context).data);
-}
+        fail_msg("%s%s...: %s", shape[0], shape[1], formfit_feedback(context).data);
+    }
     formfit_stream_free(stream);
     ff_buffer_free(&reply);
     return (double)(clock() - start) / CLOCKS_PER_SEC;

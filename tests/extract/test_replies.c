@@ -95,7 +95,7 @@ static void values_are_fitted_without_loss(void **state) {
 }
 
 static void several_faults_in_one_reply_are_told_apart(void **state) {
- check_file(state, "compound");
+    check_file(state, "compound");
 }
 
 int main(void) {
@@ -104,7 +104,7 @@ int main(void) {
         cmocka_unit_test(the_answer_is_found_among_other_text),
         cmocka_unit_test(syntax_is_mended_where_it_has_one_reading),
         cmocka_unit_test(values_are_fitted_without_loss),
-cmocka_unit_test(several_faults_in_one_reply_are_told_apart),
+        cmocka_unit_test(several_faults_in_one_reply_are_told_apart),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

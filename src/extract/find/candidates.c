@@ -74,7 +74,8 @@ ff_finding ff_offer_pieces(ff_finder *finder, size_t end) {
                                        .standing = aftermath->standing,
                                        .opener = '{'};
     ff_offer(finder, end, FORMFIT_MALFORMED,
-             "this bracket closes nothing; a bracket or a quote before it is out of place", end - 1);
+             "this bracket closes nothing; a bracket or a quote before it is out of place",
+             end - 1);
     return FF_FOUND_PIECES;
 }
 
@@ -178,7 +179,8 @@ static bool was_meant(const ff_finder *finder, ff_mend_end end) {
 static bool is_bracketed_prose(const ff_finder *finder) {
     const ff_candidate *candidate = &finder->candidate;
     const ff_mender *mender = &finder->mender;
-    if (mender->state.has_bare_words && candidate->opener == '[' && mender->frames[0].closer == ')') {
+    if (mender->state.has_bare_words && candidate->opener == '[' &&
+        mender->frames[0].closer == ')') {
         return !mender->state.is_evident;
     }
     return mender->state.has_bare_words && !mender->state.is_evident &&
@@ -196,7 +198,8 @@ static bool is_entry(const ff_finder *finder, ff_source *source) {
     }
     size_t end = finder->mender.state.at;
     int next = ff_peek(source, ff_skip_space(source, end));
-    return ends_with_stray(&finder->mender) || ff_is_closer(next) || next == ',' || next == FF_END || next == '`';
+    return ends_with_stray(&finder->mender) || ff_is_closer(next) || next == ',' ||
+           next == FF_END || next == '`';
 }
 
 static ff_finding take_value(ff_finder *finder, ff_source *source) {
@@ -216,7 +219,8 @@ static ff_finding take_value(ff_finder *finder, ff_source *source) {
         ff_pass_over(state, end);
         return FF_FOUND_NOTHING;
     }
-    if (state->aftermath.goes_on && character_before(state, source, 1) == ',' && ends_with_stray(&finder->mender)) {
+    if (state->aftermath.goes_on && character_before(state, source, 1) == ',' &&
+        ends_with_stray(&finder->mender)) {
         return ff_offer_pieces(finder, end);
     }
     if (is_piece) {

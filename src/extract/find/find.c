@@ -253,12 +253,14 @@ static ff_finding read_prose(ff_finder *finder, ff_source *source) {
         state->at += space;
         return finding;
     }
-    state->aftermath.goes_on |= state->aftermath.is_watched && ff_is_first_after(state, state->lead) && ff_is_among(c, ",\"'");
+    state->aftermath.goes_on |= state->aftermath.is_watched &&
+                                ff_is_first_after(state, state->lead) && ff_is_among(c, ",\"'");
     if ((could_start_tag(c) && take_tag(finder, source, &finding)) ||
         ((c == '/' || c == '#') && take_comment(state, source))) {
         return finding;
     }
-    if (c == '{' || c == '[' || (c == '(' && finder->wanted & FF_ARRAYS && ff_opens_section(state))) {
+    if (c == '{' || c == '[' ||
+        (c == '(' && finder->wanted & FF_ARRAYS && ff_opens_section(state))) {
         return ff_take_opener(finder, source, c);
     }
     if (c == '~' || (c == '`' && ff_peek(source, state->at + 1) == '`')) {

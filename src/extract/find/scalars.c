@@ -48,12 +48,15 @@ static ff_text announced_value(ff_text line, bool *is_labelled) {
             start--;
         }
         ff_text value = undecorated(ff_text_from(rest, link));
-        *is_labelled = ff_is_listed((ff_text){line.data + start, at - start}, "answer result output");
+        *is_labelled =
+            ff_is_listed((ff_text){line.data + start, at - start}, "answer result output");
         if (*is_labelled) {
             return value;
         }
-        bool is_set_off = ff_text_starts(value, "\"") || (value.length > 0 && ff_is_among(value.data[-1], "*`"));
-        last = is_set_off || (link != 4 && ff_text_starts(ff_text_from(rest, link), " ")) ? value : last;
+        bool is_set_off =
+            ff_text_starts(value, "\"") || (value.length > 0 && ff_is_among(value.data[-1], "*`"));
+        last = is_set_off || (link != 4 && ff_text_starts(ff_text_from(rest, link), " ")) ? value
+                                                                                          : last;
     }
     return last;
 }
@@ -110,7 +113,7 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
     }
     ff_text line = undecorated(ff_slice(source, state->at, end));
     bool is_labelled = false;
- ff_text announced = announced_value(line, &is_labelled);
+    ff_text announced = announced_value(line, &is_labelled);
     ff_text text = announced.length > 0 ? announced : line;
     if (text.length == 0 || !hold(finder, source, text)) {
         return FF_FOUND_NOTHING;
@@ -120,7 +123,8 @@ ff_finding ff_take_scalar(ff_finder *finder, ff_source *source) {
     candidate->opener = '"';
     bool is_loose = announced.length > 0 && !is_labelled;
     candidate->is_bare = finder->mender.state.has_bare_words || is_loose;
-    if ((!is_last || is_loose) && !(state->fence.is_json && state->fence.length && !candidate->is_bare)) {
+    if ((!is_last || is_loose) &&
+        !(state->fence.is_json && state->fence.length && !candidate->is_bare)) {
         candidate->standing = FF_MENTIONED;
     }
     /* Nothing but the end of its fence or tag shows that a number or a word is whole. */

@@ -8,7 +8,9 @@
 #include "extract/mend/mend.h"
 
 /* Levels of wrapping and encoding that are taken off at one place */
-enum { FF_MOST_WRAPPERS = 8 };
+enum {
+    FF_MOST_WRAPPERS = 8
+};
 
 /* Where a value stands, which bears on what can be done to it. */
 typedef struct ff_place {

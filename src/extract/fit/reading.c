@@ -80,14 +80,15 @@ static bool walk_changes(change_walk *walk, const ff_reading *reading, ff_buffer
     return change != NULL;
 }
 
-
 static void report(formfit_context *context, const char *kind, const ff_value *detail,
                    ff_buffer *path) {
     formfit_note repair = {
         .kind = kind, .instance_location = ff_buffer_text(path), .offset = FORMFIT_NO_OFFSET};
     if (strcmp(kind, "tool_call") == 0) {
         repair.message = ff_value_text(detail); /* Just the name, for programs to compare */
-    } else if (detail) { ff_buffer_clear(&context->buffer); ff_put(&context->buffer, strcmp(kind, "wrapper") == 0 ? "taken out of " : "was spelt ");
+    } else if (detail) {
+        ff_buffer_clear(&context->buffer);
+        ff_put(&context->buffer, strcmp(kind, "wrapper") == 0 ? "taken out of " : "was spelt ");
         ff_write_string(&context->buffer, ff_value_text(detail));
         repair.message = ff_buffer_text(&context->buffer);
         context->out_of_memory |= context->buffer.failed;

@@ -126,7 +126,8 @@ ff_reading *ff_fit_stringified(ff_fitter *fitter, const ff_goal *goal, const ff_
     ff_text text = ff_trim(ff_value_text(string));
     bool is_encoded = ff_text_starts(text, "{") || ff_text_starts(text, "[") ||
                       ff_text_starts(text, "\"{") || ff_text_starts(text, "\"[");
-    is_encoded = goal->named & FF_CONTAINERS ? is_encoded : ff_text_starts(text, "\"") && goal->has_choices;
+    is_encoded =
+        goal->named & FF_CONTAINERS ? is_encoded : ff_text_starts(text, "\"") && goal->has_choices;
     if (!(fitter->fits & FF_FIT_STRINGIFIED) || !is_encoded || place.wrappers > FF_MOST_WRAPPERS) {
         return NULL;
     }

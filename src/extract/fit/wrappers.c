@@ -130,7 +130,8 @@ static bool lists_properties(ff_fitter *fitter, const ff_goal *goal, const ff_va
         return false;
     }
     FF_EACH_ITEM(name, key + 1) {
-        if (!ff_is(name, FF_STRINGS) || !ff_find_property(&fitter->goals, goal, ff_value_text(name))) {
+        if (!ff_is(name, FF_STRINGS) ||
+            !ff_find_property(&fitter->goals, goal, ff_value_text(name))) {
             return false;
         }
     }
@@ -141,7 +142,8 @@ static bool lists_properties(ff_fitter *fitter, const ff_goal *goal, const ff_va
 static wrapper as_skeleton(ff_fitter *fitter, const ff_goal *goal, const ff_value *object) {
     const ff_value *filled = NULL;
     FF_EACH_MEMBER(key, object) {
-        if (echoes_keyword(goal, key) || lists_properties(fitter, goal, key)) { continue;
+        if (echoes_keyword(goal, key) || lists_properties(fitter, goal, key)) {
+            continue;
         }
         if (filled || !ff_is_listed(ff_value_text(key), skeleton_keys)) {
             return (wrapper){0};

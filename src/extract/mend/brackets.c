@@ -138,7 +138,8 @@ ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source) {
     size_t next = ff_is_closer(last) ? ff_skip_space(source, state->at) : state->at;
     int c = ff_is_closer(last) ? ff_peek(source, next) : FF_END;
     bool member_follows = false;
-    if (last == '}') { size_t key = ff_skip_space(source, next + (c == ','));
+    if (last == '}') {
+        size_t key = ff_skip_space(source, next + (c == ','));
         size_t value = ff_quote_at(source, key).family ? ff_after_key(source, key) : 0;
         member_follows = value && ff_starts_value(source, ff_skip_space(source, value));
     }
@@ -156,8 +157,8 @@ ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source) {
         mender->json.length--;
         return drop_closer(mender);
     }
-    if (state->has_literal_backslashes && state->could_be_literal ) {
- ff_note_gap(mender, state->could_be_literal, FORMFIT_AMBIGUOUS,
+    if (state->has_literal_backslashes && state->could_be_literal) {
+        ff_note_gap(mender, state->could_be_literal, FORMFIT_AMBIGUOUS,
                     "the backslashes here may be escapes or, as elsewhere in the value, text");
     }
     state->is_done = true;

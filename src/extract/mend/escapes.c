@@ -170,8 +170,9 @@ static bool is_latex(const survey *found, ff_text text) {
 
 /* Whether the key ends with a word for a path, a pattern or a formula. */
 static bool names_literal_text(ff_text key) {
-    static const char *const endings[] = {"path", "dir", "directory", "folder", "cwd", "filename",
-                                          "pattern", "regex", "regexp", "latex", "formula", "equation"};
+    static const char *const endings[] = {"path",   "dir",      "directory", "folder",
+                                          "cwd",    "filename", "pattern",   "regex",
+                                          "regexp", "latex",    "formula",   "equation"};
     key.length -= key.length > 0 && key.data[key.length - 1] == 's';
     for (size_t i = 0; i < FF_COUNT(endings); i++) {
         ff_text ending = ff_text_of(endings[i]);

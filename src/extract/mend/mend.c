@@ -30,7 +30,7 @@ void ff_add_mend(ff_mender *mender, const char *kind, size_t offset) {
 void ff_note_gap(ff_mender *mender, size_t at, formfit_status status, const char *fault) {
     if (!mender->state.gap_fault) {
         mender->state.gap = at;
-mender->state.gap_status = status;
+        mender->state.gap_status = status;
         mender->state.gap_fault = fault;
     }
 }
@@ -162,7 +162,8 @@ static ff_mend_end take_key(ff_mender *mender, ff_source *source, int c) {
         state->at += ellipsis;
         return FF_MEND_GOING;
     }
-    if (end == state->at) { return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a key in double quotes");
+    if (end == state->at) {
+        return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "expected a key in double quotes");
     }
     begin_entry(mender, source);
     if (is_quoted) {

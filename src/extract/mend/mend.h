@@ -74,7 +74,7 @@ typedef struct ff_mend_state {
     size_t gap;
     const char *gap_fault;
     formfit_status gap_status;
-    bool is_evident;     /* It is too like JSON to be prose that happens to have a bracket. */
+    bool is_evident; /* It is too like JSON to be prose that happens to have a bracket. */
     bool is_done;
     bool has_bare_words;
     bool has_quotes;

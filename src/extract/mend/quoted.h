@@ -36,7 +36,7 @@ typedef struct ff_quoted {
     bool quotes_reasoning;
     bool in_quotation;      /* An inner quote waits for its partner. */
     bool in_long_quotation; /* It was a triple one. */
- bool escaped_quotation; /* An escaped quote waits for its partner. */
+    bool escaped_quotation; /* An escaped quote waits for its partner. */
     size_t counted;         /* Brackets have been counted up to here, */
     size_t brackets;        /* and this many are open. */
 } ff_quoted;

@@ -55,7 +55,8 @@ static ff_text nearest_key(const ff_mender *mender) {
     if (!frame || frame->closer != '}' || mender->string.place == FF_AS_KEY) {
         return FF_TEXT("");
     }
-    return (ff_text){mender->json.data + frame->key_start + 1, frame->key_end - frame->key_start - 2};
+    return (ff_text){mender->json.data + frame->key_start + 1,
+                     frame->key_end - frame->key_start - 2};
 }
 
 static ff_mend_end write_string(ff_mender *mender, const ff_source *source) {

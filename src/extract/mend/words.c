@@ -198,8 +198,8 @@ bool ff_could_start_json(ff_text word) {
 }
 
 bool ff_marks_omission(ff_text comment, bool in_list) {
-    static const char *const phrases[] = {"...", ELLIPSIS, "omitted", "truncated", "and so on",
-                                          "more items", "more entries", "rest of the"};
+    static const char *const phrases[] = {"...",       ELLIPSIS,     "omitted",      "truncated",
+                                          "and so on", "more items", "more entries", "rest of the"};
     while (comment.length > 0 && ff_is_among(comment.data[0], "/*# (")) {
         comment = ff_text_from(comment, 1);
     }
@@ -209,5 +209,6 @@ bool ff_marks_omission(ff_text comment, bool in_list) {
         }
     }
     return ff_text_starts(comment, "...") || ff_text_starts(comment, ELLIPSIS) ||
-           ff_text_starts(comment, "etc") || ff_text_find(comment, FF_TEXT("for brevity")) != SIZE_MAX;
+           ff_text_starts(comment, "etc") ||
+           ff_text_find(comment, FF_TEXT("for brevity")) != SIZE_MAX;
 }

@@ -10,8 +10,8 @@ typedef enum ff_word_kind {
     FF_WORD_LITERAL, /* True, None, NULL */
     FF_WORD_NUMBER,  /* +1, .5, 5., 1_000 */
     FF_WORD_TEXT,
-    FF_WORD_ELLIPSIS, /* Also words that start or end with one */
- FF_WORD_PLACEHOLDER, /* NaN, undefined, the name of a type */
+    FF_WORD_ELLIPSIS,    /* Also words that start or end with one */
+    FF_WORD_PLACEHOLDER, /* NaN, undefined, the name of a type */
     FF_WORD_BROKEN       /* Nothing that could be a value */
 } ff_word_kind;
 
