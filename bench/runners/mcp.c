@@ -1,8 +1,8 @@
-/* The three programs of the MCP benchmark. SCRIPT is a workload whose instances are a
+/* The programs of the MCP benchmark. SCRIPT is a workload whose instances are a
  * request and its reply in turn. The first pair is exchanged once, and the rest again and again.
  *
  *   bench_mcp serve SCRIPT                   gives each request its reply
- *   bench_mcp relay PROGRAM [ARG...]         only copies bytes to and from PROGRAM
+ *   bench_mcp block|poll PROGRAM [ARG...]    only copies bytes to and from PROGRAM
  *   bench_mcp call SCRIPT CALLS PROGRAM...   prints the median nanoseconds of a call, and the
  *                                            program's peak memory in KiB
  *
@@ -11,6 +11,7 @@
 #include "common/runner.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,14 +82,29 @@ static void serve(const bench_workload *script) {
     }
 }
 
+/* False at the end of the file. */
+static bool copy_some(int from, int to) {
+    ssize_t length = read(from, chunk, sizeof chunk);
+    if (length > 0) {
+        put(to, chunk, (size_t)length);
+    }
+    return length > 0;
+}
+
 /* A process for each direction, so that a message costs one read and one write. */
-static void relay(char **command) {
-    child server = start(command);
+static void relay_blocking(child server) {
     bool upwards = fork() == 0;
     close(upwards ? server.output : server.input);
-    int from = upwards ? STDIN_FILENO : server.output;
-    for (ssize_t length; (length = read(from, chunk, sizeof chunk)) > 0;) {
-        put(upwards ? server.input : STDOUT_FILENO, chunk, (size_t)length);
+    while (upwards ? copy_some(STDIN_FILENO, server.input)
+                   : copy_some(server.output, STDOUT_FILENO)) {
+    }
+}
+
+/* One process for both, which is kinder to the caches. */
+static void relay_polling(child server) {
+    struct pollfd ends[] = {{STDIN_FILENO, POLLIN, 0}, {server.output, POLLIN, 0}};
+    while (poll(ends, 2, -1) > 0 && (ends[0].revents ? copy_some(STDIN_FILENO, server.input)
+                                                     : copy_some(server.output, STDOUT_FILENO))) {
     }
 }
 
@@ -130,9 +146,10 @@ static void call(const bench_workload *script, size_t calls, char **command) {
 }
 
 int main(int argc, char **argv) {
-    require(argc >= 3, "usage: bench_mcp serve|relay|call ...");
-    if (strcmp(argv[1], "relay") == 0) {
-        relay(argv + 2);
+    require(argc >= 3, "usage: bench_mcp serve|block|poll|call ...");
+    bool blocks = strcmp(argv[1], "block") == 0;
+    if (blocks || strcmp(argv[1], "poll") == 0) {
+        (blocks ? relay_blocking : relay_polling)(start(argv + 2));
         return 0;
     }
     bench_workload script = bench_load(2, argv + 1);

@@ -15,7 +15,6 @@ from .inputs import POST, array, post, record
 
 ORDER = 100
 
-RELAY = "relay"
 DIRECT = "direct"
 
 
@@ -63,7 +62,8 @@ def measure(bench: Bench, workload: Workload) -> dict[str, partial[list[int]]]:
     runner, path = bench.program("bench_mcp"), workload.save(bench)
     ways: dict[str, Command] = {
         DIRECT: [],
-        RELAY: [runner, "relay"],
+        "blocking relay": [runner, "block"],
+        "polling relay": [runner, "poll"],
         OURS: [bench.program("formfit"), "mcp", "--"],
     }
 
@@ -81,19 +81,19 @@ def added_time(bench: Bench, workload: Workload, calls: int) -> dict[str, float]
     ways = measure(bench, workload)
     rounds = [{name: way(calls)[0] for name, way in ways.items()} for _ in range(bench.rounds)]
     times = {name: median(figures[name] for figures in rounds) / 1e3 for name in ways}
-    if min(times[OURS], times[RELAY]) <= times[DIRECT]:
+    direct = times.pop(DIRECT)
+    if min(times.values()) <= direct:
         raise BenchError("a direct call is no faster than a relayed one: the machine is too busy")
-    return {name: times[name] - times[DIRECT] for name in (OURS, RELAY)}
+    return {name: time - direct for name, time in times.items()}
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    added = Table("MCP, time added to a call", "µs", [Target(1 / 1.5, RELAY)])
+    added = Table("MCP, time added to a call", "µs", [Target(1 / 1.5)])
     added.notes.append(
         "Each figure is the median call, less that of a direct connection. The guard checks both "
-        "the arguments and the result. The relay has a blocking loop for each direction. "
-        "All the processes share one core."
+        "the arguments and the result. The relays only copy bytes. All the processes share one core."
     )
-    large = Table("MCP, time added to a call with a large result", "µs", [Target(1 / 1.5, RELAY)])
+    large = Table("MCP, time added to a call with a large result", "µs", [Target(1 / 1.5)])
     large.notes.append("The guard must read a whole result before it can pass any of it on.")
     small = tool_calls(bench)
     for table, workload, calls in (
