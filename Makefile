@@ -58,4 +58,4 @@ install: all
 	@[ -n "$(DESTDIR)" ] || [ "$(PREFIX)" != /usr/local ] || ! command -v ldconfig >/dev/null || ldconfig
 
 clean:
-	rm -rf $(BUILD) $(VENV)
+	rm -rf $(BUILD) $(BUILD)-fuzz $(VENV)

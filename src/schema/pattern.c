@@ -175,3 +175,9 @@ ff_match ff_pattern_search(const ff_pattern *pattern, ff_text subject, ff_matche
     }
     return search_in_full(p, subject, at, row, matcher, steps);
 }
+
+bool ff_pattern_is_unsupported(const ff_pattern *pattern) {
+    const prepared *p =
+        atomic_load_explicit(&((ff_pattern *)pattern)->prepared, memory_order_acquire);
+    return p && !p->is_automaton && !p->backtracker.code;
+}

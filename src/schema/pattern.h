@@ -41,4 +41,7 @@ typedef enum ff_match {
 ff_match ff_pattern_search(const ff_pattern *pattern, ff_text subject, ff_matcher *matcher,
                            int64_t *steps);
 
+/* After an undecided search: whether no engine can run the pattern, however many steps it gets. */
+bool ff_pattern_is_unsupported(const ff_pattern *pattern);
+
 #endif

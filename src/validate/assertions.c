@@ -48,6 +48,9 @@ ff_verdict ff_check_pattern(ff_evaluator *evaluator, const ff_pattern *pattern, 
         share steps = take_share(evaluator, text);
         match = ff_pattern_search(pattern, text, &evaluator->matcher, &steps.left);
         pay(evaluator, steps, match != FF_MATCH_UNDECIDED);
+        if (match == FF_MATCH_UNDECIDED && ff_pattern_is_unsupported(pattern)) {
+            return ff_give_up(evaluator, FF_OBSTACLE_UNSUPPORTED_PATTERN);
+        }
     }
     return verdict_of_match(evaluator, match, FF_OBSTACLE_PATTERN);
 }

@@ -183,6 +183,11 @@ formfit_status ff_report_undecided(ff_evaluator *evaluator) {
         return ff_fail(context, FORMFIT_UNDECIDED,
                        "the checks did not finish within %g s; raise the limit with --timeout",
                        context->limits.seconds);
+    case FF_OBSTACLE_UNSUPPORTED_PATTERN:
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "a pattern cannot be run: it is too large, needs a Unicode property that "
+                       "PCRE2 lacks, or has a backreference in a lookbehind or to a group that a "
+                       "repeat can skip; rewrite the pattern");
     case FF_OBSTACLE_CYCLE:
         return ff_fail(context, FORMFIT_UNDECIDED,
                        "a dynamic reference leads back to itself without entering the value, so "

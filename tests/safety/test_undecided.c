@@ -110,10 +110,19 @@ static void a_branch_that_cannot_matter_is_not_evaluated(void **state) {
     ff_buffer_free(&text);
 }
 
+static void a_pattern_that_more_work_would_not_help_says_so(void **state) {
+    formfit_schema *schema = compile(*state, "{\"pattern\":\"^(?:(a)|b)+\\\\1$\"}", NULL);
+    assert_int_equal(formfit_validate(*state, schema, "\"ab\"", 4), FORMFIT_UNDECIDED);
+    assert_non_null(strstr(formfit_feedback(*state).data, "rewrite the pattern"));
+    formfit_schema_free(schema);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_branch_that_cannot_matter_is_not_evaluated, open_context,
                                         close_context),
+        cmocka_unit_test_setup_teardown(a_pattern_that_more_work_would_not_help_says_so,
+                                        open_context, close_context),
     };
     return run_bounded_trials(trials, FF_COUNT(trials)) + cmocka_run_group_tests(tests, NULL, NULL);
 }
