@@ -91,7 +91,7 @@ def run(bench: Bench) -> Iterator[Table]:
     added = Table("MCP, time added to a call", "µs", [Target(1 / 1.5)])
     added.notes.append(
         "Each figure is the median call, less that of a direct connection. The guard checks both "
-        "the arguments and the result. The relays only copy bytes. All the processes share one core."
+        "the arguments and the result. The relays only copy bytes. All share one core."
     )
     large = Table("MCP, time added to a call with a large result", "µs", [Target(1 / 1.5)])
     large.notes.append("The guard must read a whole result before it can pass any of it on.")
