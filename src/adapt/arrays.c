@@ -23,7 +23,8 @@ static ff_slot build_item(ff_builder *b, const ff_case *c, ff_terms terms, size_
     bool is_constrained = demanded->count > 0;
     FF_EACH_TERM(hint, c->hints) {
         may_be_evaluated |= hint->node->array || hint->node->unevaluated_items;
-        ff_push_term(b, &b->scratch->hinted, is_constrained ? item_schema(hint->node, index) : NULL,
+        ff_push_term(b, &b->scratch->hinted,
+                     is_constrained && !hint->is_condition ? item_schema(hint->node, index) : NULL,
                      hint->scope);
     }
     FF_EACH_TERM(term, terms) {

@@ -89,7 +89,7 @@ FF_INLINE void ff_push_term(ff_builder *b, ff_term_list *list, const ff_node *no
                             const ff_scope *scope) {
     if (node && ff_builder_check(b, FF_RESERVE(&b->context->allocator, list->items, list->capacity,
                                                list->count + 1))) {
-        list->items[list->count++] = (ff_term){node, scope, 0};
+        list->items[list->count++] = (ff_term){.node = node, .scope = scope};
     }
 }
 

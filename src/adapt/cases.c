@@ -45,7 +45,7 @@ static bool join_path(expansion *e, const ff_node *node, const ff_scope *scope) 
 static ff_kinds demand(expansion *e, const ff_node *node, const ff_scope *scope) {
     ff_term_list *pending = &e->b->scratch->pending;
     pending->count = 0;
-    for (ff_term term = {node, scope, 0};; term = pending->items[--pending->count]) {
+    for (ff_term term = {.node = node, .scope = scope};; term = pending->items[--pending->count]) {
         const ff_node *next = e->path->count > NAMED_LINKS ? term.node->shortcut : term.node;
         size_t first = pending->count;
         const ff_step *step = join_path(e, next, term.scope) ? next->steps : NULL;
@@ -76,11 +76,12 @@ static void hint_branches(expansion *e, ff_term term, unsigned operations) {
         }
         bool is_dependent = step->operation == FF_DEPENDENT;
         uint32_t count = is_dependent ? step->dependents->count : step->count;
-        for (uint32_t i = step->operation == FF_IF; i < count; i++) {
+        for (uint32_t i = 0; i < count; i++) {
             const ff_node *branch =
                 is_dependent ? step->dependents->entries[i].schema : step->branches[i];
-            if (branch) {
-                join_path(e, branch, term.scope);
+            if (branch && join_path(e, branch, term.scope)) {
+                e->path->items[e->path->count - 1].is_condition =
+                    term.is_condition || (step->operation == FF_IF && i == 0);
             }
         }
     }
@@ -132,10 +133,14 @@ static void add_case(expansion *e, ff_kinds kinds) {
     e->tail = &c->next;
 }
 
-static bool lists_tag(const ff_node *node) {
+/* Whether both list the values that one property may have. */
+static bool shares_tag(const ff_node *node, const ff_node *other) {
+    ff_outline outline;
+    ff_outline_of(&outline, other);
     for (uint32_t i = 0; ff_lists_properties(node) && i < node->object->names.count; i++) {
-        const ff_node *property = node->object->names.entries[i].schema;
-        if (property && ff_choices_of(property)) {
+        const ff_name *name = &node->object->names.entries[i];
+        const ff_node *alike = ff_outline_property(&outline, &name->key);
+        if (name->schema && alike && ff_choices_of(name->schema) && ff_choices_of(alike)) {
             return true;
         }
     }
@@ -155,8 +160,9 @@ static bool only_refines(expansion *e, const ff_step *step) {
         ff_outline_of(&outline, step->branches[i]);
         for (size_t part = 0; part < outline.count; part++) {
             const ff_node *node = outline.parts[part];
-            bool is_exclusive =
-                step->operation == FF_ONE_OF ? ff_lists_properties(node) : lists_tag(node);
+            bool is_exclusive = step->operation == FF_ONE_OF
+                                    ? ff_lists_properties(node)
+                                    : i > 0 && shares_tag(node, step->branches[0]);
             if (is_exclusive || node->choices ||
                 (node->types != FF_ALL_KINDS && node->types != FF_OBJECTS)) {
                 return false;

@@ -27,8 +27,10 @@ static uintptr_t *put_key(uintptr_t *key, const ff_term *term, unsigned tag) {
 }
 
 ff_memo *ff_memo_for(ff_builder *b, const ff_case *c, ff_kinds kind) {
+    /* No folded union has these bits. */
     enum {
-        HINT = 1 /* No folded union has this bit. */
+        HINT = 1 << FF_REF,
+        CONDITION = 1 << FF_IF
     };
     size_t most = c->terms.count + c->hints.count;
     uintptr_t *key = ff_builder_allocate(b, (2 * most + 1) * sizeof *key);
@@ -45,7 +47,9 @@ ff_memo *ff_memo_for(ff_builder *b, const ff_case *c, ff_kinds kind) {
         }
     }
     FF_EACH_TERM(hint, c->hints) {
-        end = ff_constrains_containers(hint) ? put_key(end, hint, HINT) : end;
+        end = ff_constrains_containers(hint)
+                  ? put_key(end, hint, hint->is_condition ? CONDITION : HINT)
+                  : end;
     }
     *end++ = kind;
     void **place =

@@ -70,13 +70,17 @@ static bool demand_property(ff_builder *b, const ff_case *c, ff_terms terms, ff_
             ff_push_term(b, demanded, term->node->object->additional, term->scope);
         }
     }
+    ff_term_list *hinted = &b->scratch->hinted;
+    bool is_declared = demanded->count > 0;
     FF_EACH_TERM(hint, c->hints) {
-        push_declared(b, &b->scratch->hinted, hint, name);
+        size_t before = hinted->count;
+        is_declared |= push_declared(b, hinted, hint, name);
+        hinted->count = hint->is_condition ? before : hinted->count;
     }
-    if (demanded->count == 0 && b->scratch->hinted.count == 0) {
-        FF_EACH_TERM(term, terms) {
-            ff_push_term(b, demanded, term->node->unevaluated_properties, term->scope);
-        }
+    /* The innermost leaves nothing for the others, and the terms do not say which that is. */
+    FF_EACH_TERM(term, terms) {
+        ff_push_term(b, hinted, is_declared ? NULL : term->node->unevaluated_properties,
+                     term->scope);
     }
     bool forbidden = false;
     for (size_t i = 0; i < demanded->count; i++) {
@@ -111,7 +115,7 @@ static bool lists_its_properties(const ff_builder *b, const ff_case *c, const ff
         says_more |= rules && (rules->property_names || rules->min_properties > 0);
     }
     FF_EACH_TERM(hint, c->hints) {
-        if (folded && ff_lists_properties(hint->node)) {
+        if (folded && !hint->is_condition && ff_lists_properties(hint->node)) {
             return true;
         }
     }

@@ -18,6 +18,7 @@ typedef struct ff_term {
     const ff_node *node;
     const ff_scope *scope; /* Good only while the shapes are being built */
     unsigned folded;       /* A bit for each operation whose union is not spread into variants */
+    bool is_condition; /* Within an `if`: it shows that a property exists, and not what it holds. */
 } ff_term;
 
 typedef struct ff_terms {

@@ -74,6 +74,14 @@ static void exact_rewrites_leave_values_as_they_are(void **state) {
          "{'type':'object','properties':{'k':{'type':'string'}},'if':{'required':['k']},'then':{'"
          "properties':{'n':{'type':'integer'}}}}",
          "{'k':'a','n':1}", NULL, "'n':{'type':'integer'}", "described", "/if"},
+        {FORMFIT_TARGET_LLAMACPP,
+         "{'properties':{'n':{'type':'integer'}},'if':{'properties':{'k':{'const':'a'}}},'then':{'"
+         "required':['n']}}",
+         "{'k':'b'}", NULL, "'k':{'type':['object',", NULL, NULL},
+        {FORMFIT_TARGET_ANTHROPIC,
+         "{'properties':{'n':{'type':'integer'}},'anyOf':[{'properties':{'a':{'const':1}}},{'"
+         "properties':{'b':{'const':2}}}]}",
+         "{'a':1,'b':2}", NULL, "Must be at least one of these", "described", "/anyOf"},
         {FORMFIT_TARGET_OPENAI,
          "{'$id':'urn:list','$ref':'urn:base','$defs':{'item':{'$dynamicAnchor':'item','type':'"
          "string'},'base':{'$id':'urn:base','type':'object','properties':{'x':{'$dynamicRef':'#"
