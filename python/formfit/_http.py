@@ -49,8 +49,13 @@ def _arguments(request: Request) -> dict[str, Any]:
     }
 
 
-def _ending(error: Exception) -> Reply:
+def _ending(error: Exception, request: Request) -> Reply:
     """Goes by names, since the caller's client may come from a fork of httpx."""
+    with suppress(AttributeError, RuntimeError):
+        failed: Any = error
+        if str(failed.request.url) != str(httpx.URL(request.url or "")):
+            # It comes from a request that a callback made.
+            raise error
     kinds = {kind.__name__ for kind in type(error).__mro__}
     detail = str(error) or type(error).__name__
     if "TimeoutException" in kinds:
@@ -113,7 +118,7 @@ def post(client: httpx.Client, request: Request, engine: Engine) -> Reply:
                         break
             _linger(response, chunks)
     except Exception as error:
-        ending = _ending(error)
+        ending = _ending(error, request)
     else:
         ending = Reply()
     return TIMED_OUT if passed.is_set() else ending
@@ -141,5 +146,5 @@ async def post_async(
                         async for _ in chunks:
                             pass
     except Exception as error:
-        return TIMED_OUT if deadline.expired() else _ending(error)
+        return TIMED_OUT if deadline.expired() else _ending(error, request)
     return Reply()

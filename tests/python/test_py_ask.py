@@ -143,6 +143,15 @@ def test_an_exception_in_a_callback_comes_out(ask, server, callback):
         ask(DAYS, "Hi", **{callback: lambda _: 1 / 0}, **at(server))
 
 
+def test_a_callbacks_own_network_error_is_not_the_providers(ask, server):
+    def relay(_):
+        raise httpx.ConnectError("down", request=httpx.Request("POST", server.url + "/relay"))
+
+    server.play(Answer(GOOD))
+    with pytest.raises(httpx.ConnectError):
+        ask(DAYS, "Hi", on_partial=relay, **at(server))
+
+
 def test_cancelling_ends_the_run(server):
     server.play(Answer(GOOD, mishap="stall"))
     events = []
