@@ -100,6 +100,7 @@ def with_instructor(client: openai.OpenAI, mode: str, task: Task) -> Outcome:
             messages=[{"role": "user", "content": task.prompt}],
             response_model=model_for(task),
             max_retries=CALLS,
+            strict=False,  # Otherwise it refuses a schema with an open object.
             max_tokens=MAX_TOKENS,
         ).model_dump()
     except instructor.core.InstructorError as error:

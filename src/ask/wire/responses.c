@@ -70,8 +70,11 @@ static bool write_follow_up(ff_buffer *out, const ff_follow_up *follow_up) {
     ff_put_text(out, ff_held(&reply->kept));
     ff_write_comma(out);
     if (call) {
+        /* The item's own id pairs it with its reasoning, and is refused without that. */
+        bool paired = reply->kept.length > 0 && call->signature.length > 0;
+        ff_write_shape(out, paired ? "{'id':@," : "{", ff_held(&call->signature));
         ff_write_shape(out,
-                       "{'type':'function_call','call_id':$,'name':'" FF_TOOL_NAME "',"
+                       "'type':'function_call','call_id':$,'name':'" FF_TOOL_NAME "',"
                        "'arguments':$},{'type':'function_call_output','call_id':$,'output':$}",
                        ff_held(&call->id), follow_up->content, ff_held(&call->id),
                        follow_up->feedback);
@@ -100,6 +103,9 @@ static void read_item(ff_reply *reply, const ff_value *item, uint64_t index) {
         ff_tool_call *call =
             ff_reply_open_call(reply, index, ff_get(item, "call_id"), ff_get(item, "name"));
         ff_put_piece(&call->arguments, ff_get(item, "arguments"));
+        if (ff_is(ff_get(item, "id"), FF_STRINGS) && call->signature.length == 0) {
+            ff_write_value(&call->signature, ff_get(item, "id"));
+        }
     } else if (has_type(item, "message")) {
         FF_EACH_ITEM(part, ff_list_or_empty(ff_get(item, "content"))) {
             ff_put_piece(&reply->text, has_type(part, "output_text") ? ff_get(part, "text") : NULL);
