@@ -63,9 +63,14 @@ set_target_properties(formfit_static PROPERTIES OUTPUT_NAME formfit_internal)
 include(GNUInstallDirs)
 include(cmake/libraries.cmake)
 
+# All that is installed.
+add_custom_target(formfit_products)
+add_dependencies(formfit_products formfit_shared formfit_archive)
+
 if(FORMFIT_CLI)
   add_subdirectory(src/http)
   add_subdirectory(cli)
+  add_dependencies(formfit_products formfit)
 endif()
 
 if(FORMFIT_PYTHON)

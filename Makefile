@@ -12,7 +12,7 @@ COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
 all:
 	@$(CONFIGURE) || { scripts/packages build; exit 1; }
-	@$(COMPILE) --target formfit formfit_shared formfit_archive
+	@$(COMPILE) --target formfit_products
 
 demo:
 	@scripts/packages --install build
@@ -54,7 +54,7 @@ eval: all
 	  $(if $(SHARED),--shared "$(SHARED)") $(EVAL_FLAGS)
 
 install: all
-	cmake --install $(BUILD) --prefix $(PREFIX)
+	cmake --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 	@[ -n "$(DESTDIR)" ] || [ "$(PREFIX)" != /usr/local ] || ! command -v ldconfig >/dev/null || ldconfig
 
 clean:

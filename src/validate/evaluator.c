@@ -188,6 +188,12 @@ formfit_status ff_report_undecided(ff_evaluator *evaluator) {
                        "a pattern cannot be run: it is too large, needs a Unicode property that "
                        "PCRE2 lacks, or has a backreference in a lookbehind or to a group that a "
                        "repeat can skip; rewrite the pattern");
+#ifndef FF_HAVE_IDN2
+    case FF_OBSTACLE_FORMAT:
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "a format could not be checked: an international host name needs a build "
+                       "with libidn2, and any other value more work (--work)");
+#endif
     case FF_OBSTACLE_CYCLE:
         return ff_fail(context, FORMFIT_UNDECIDED,
                        "a dynamic reference leads back to itself without entering the value, so "
