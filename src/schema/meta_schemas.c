@@ -8,6 +8,7 @@
 #define JSON(...)                                                                                  \
     { SPELL(__VA_ARGS__), sizeof SPELL(__VA_ARGS__) - 1 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of JSON. */
 /* clang-format off */
 
 #define STRING {"type":"string"}
@@ -236,6 +237,7 @@ static const struct {
 };
 
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 ff_text ff_meta_schema(ff_text uri) {
     const char *site =

@@ -76,6 +76,7 @@ static void escapes_and_classes_mean_what_ecma_262_says(void **state) {
     (void)state;
     static const example examples[] = {
         {"", "", NULL},
+        {"^", "é", NULL},
         {"b", "abc", "ac"},
         {"^abc$", "abc", "abc\n"},
         {"^.$", "😀", "\u2028"},

@@ -149,6 +149,7 @@ static uint32_t add_routine(builder *b, ff_term *body) {
         !FF_RESERVE(b->allocator, b->bodies, b->body_capacity, index + 1)) {
         return stop(b, FORMFIT_NO_MEMORY);
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it was just reserved. */
     b->bodies[index] = body;
     return (uint32_t)nfa->routine_count++;
 }

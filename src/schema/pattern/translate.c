@@ -32,7 +32,7 @@ static bool is_lookaround(const ff_term *term) {
 
 /* ECMA-262 backs out of an optional round that matched nothing, and PCRE2 accepts it. */
 static bool is_empty_repeat(const ff_term *term) {
-    return term->kind == FF_TERM_REPEAT && term->most > term->least &&
+    return term->kind == FF_TERM_REPEAT && term->most > term->least && term->first &&
            (term->first->mark & NULLABLE);
 }
 
