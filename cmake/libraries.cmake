@@ -7,20 +7,25 @@ target_compile_definitions(formfit_objects PRIVATE $<$<PLATFORM_ID:Windows>:FORM
 set_target_properties(formfit_shared PROPERTIES EXPORT_NAME formfit VERSION ${PROJECT_VERSION}
                                                 SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# The static library is one object, so that its internal names can be made local. Apple's linker
-# does that unasked.
-set(joined ${PROJECT_BINARY_DIR}/formfit.o)
-if(NOT APPLE)
-  set(localise COMMAND ${CMAKE_OBJCOPY} --wildcard --localize-symbol=ff_* ${joined})
-endif()
-add_custom_command(
-  OUTPUT ${joined}
-  COMMAND ${CMAKE_LINKER} -r -o ${joined} $<TARGET_OBJECTS:formfit_objects> ${localise}
-  DEPENDS formfit_objects $<TARGET_OBJECTS:formfit_objects>
-  COMMAND_EXPAND_LISTS VERBATIM)
-add_library(formfit_archive STATIC ${joined})
+# A static library is one object, so that its internal names can be made local. Apple's linker does
+# that unasked.
+function(add_sealed_archive name objects)
+  set(joined ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+  if(NOT APPLE)
+    set(localise COMMAND ${CMAKE_OBJCOPY} --wildcard --localize-symbol=ff_* ${joined})
+  endif()
+  add_custom_command(
+    OUTPUT ${joined}
+    COMMAND ${CMAKE_LINKER} -r -o ${joined} $<TARGET_OBJECTS:${objects}> ${localise}
+    DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${name} STATIC ${joined})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+endfunction()
+
+add_sealed_archive(formfit_archive formfit_objects)
 target_link_libraries(formfit_archive INTERFACE ${PCRE2_LINK_LIBRARIES} ${IDN2_LINK_LIBRARIES})
-set_target_properties(formfit_archive PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
+set_target_properties(formfit_archive PROPERTIES EXPORT_NAME static)
 
 foreach(library formfit_shared formfit_archive)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME formfit)

@@ -1,10 +1,13 @@
 # libformfit-http needs only libcurl's headers, since it loads the library when it is first used.
 pkg_check_modules(CURL libcurl)
-add_library(formfit_http STATIC curl.c http.c)
+add_library(formfit_http_objects OBJECT curl.c http.c)
+target_compile_definitions(formfit_http_objects PRIVATE _POSIX_C_SOURCE=200809L)
+target_include_directories(formfit_http_objects PRIVATE ${PROJECT_SOURCE_DIR}/include ..
+                                                        ${CURL_INCLUDE_DIRS})
+
+add_sealed_archive(formfit_http formfit_http_objects)
 add_library(formfit::http ALIAS formfit_http)
 set_target_properties(formfit_http PROPERTIES OUTPUT_NAME formfit-http EXPORT_NAME http)
-target_compile_definitions(formfit_http PRIVATE _POSIX_C_SOURCE=200809L)
-target_include_directories(formfit_http PRIVATE ${PROJECT_SOURCE_DIR}/include .. ${CURL_INCLUDE_DIRS})
 target_link_libraries(formfit_http INTERFACE ${CMAKE_DL_LIBS})
 install(TARGETS formfit_http EXPORT formfit)
 

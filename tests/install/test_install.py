@@ -86,9 +86,11 @@ def test_the_shared_library_has_a_soname_and_needs_no_http_or_yaml(libraries):
     assert not re.search("curl|yaml", dynamic)
 
 
-@pytest.mark.parametrize(("library", "table"), [("libformfit.so", "-D"), ("libformfit.a", "-g")])
-def test_a_library_defines_exactly_what_the_headers_declare(prefix, libraries, library, table):
-    paths = [path for path in prefix.glob("include/formfit/*.h") if path.name != "http.h"]
+@pytest.mark.parametrize("library", ["libformfit.so", "libformfit.a", "libformfit-http.a"])
+def test_a_library_defines_exactly_what_its_headers_declare(prefix, libraries, library):
+    table = "--dynamic" if library.endswith(".so") else "--extern-only"
+    paths = prefix.glob("include/formfit/*.h")
+    paths = [path for path in paths if (path.name == "http.h") == ("http" in library)]
     headers = "".join(path.read_text() for path in paths)
     declared = set(re.findall(r"^FORMFIT_API [^(;]*?(formfit_\w+)\(", headers, re.MULTILINE))
     listing = call("nm", table, "--defined-only", libraries / library)
