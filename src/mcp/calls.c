@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "adapt/adapt.h"
+#include "extract/mend/source.h"
 #include "validate/validate.h"
 #include "json/equality.h"
 
@@ -129,11 +130,27 @@ static formfit_status judge_with(formfit_guard *guard, call *c, unsigned fits) {
     return status;
 }
 
-/* Arguments that came wrapped in a call of another tool may not be meant for this one. */
-static bool unwrapped_other_call(const formfit_result *result, const ff_tool *tool) {
+/* A call has effects, so a wrapper may go only if its name says nothing. Another tool's name does,
+ * and so may any key: `{"keep": {"id": 5}}` must not become a delete of `{"id": 5}`. */
+static bool loses_a_name(const formfit_note *repair, const ff_tool *tool) {
+    static const char empty_keys[] = "arguments args kwargs parameters params input tool_input "
+                                     "properties function value";
+    ff_text message = repair->message;
+    if (strcmp(repair->kind, "tool_call") == 0) {
+        return !ff_text_equal(message, tool->name);
+    }
+    if (strcmp(repair->kind, "wrapper") != 0 || !message.data) {
+        return false;
+    }
+    /* The message ends with the key, in quotes. */
+    message.length--;
+    ff_text key = ff_text_from(message, ff_text_find(message, FF_TEXT("\"")) + 1);
+    return !ff_is_listed(key, empty_keys) && !ff_text_equal(key, tool->name);
+}
+
+static bool any_loses_a_name(const formfit_result *result, const ff_tool *tool) {
     for (size_t i = 0; i < result->repair_count; i++) {
-        const formfit_note *repair = &result->repairs[i];
-        if (strcmp(repair->kind, "tool_call") == 0 && !ff_text_equal(repair->message, tool->name)) {
+        if (loses_a_name(&result->repairs[i], tool)) {
             return true;
         }
     }
@@ -143,7 +160,7 @@ static bool unwrapped_other_call(const formfit_result *result, const ff_tool *to
 static formfit_status judge(formfit_guard *guard, call *c) {
     unsigned fits = allowed_fits(guard, c->tool);
     formfit_status status = judge_with(guard, c, fits);
-    if (unwrapped_other_call(&guard->context->result, c->tool)) {
+    if (any_loses_a_name(&guard->context->result, c->tool)) {
         ff_guard_begin(guard);
         c->replaced = false;
         status = judge_with(guard, c, fits & ~FF_FIT_WRAPPER);
@@ -176,11 +193,7 @@ static ff_decision decision_on(const formfit_guard *guard, const call *c, const 
 }
 
 static ff_fate forward(formfit_guard *guard, const call *c) {
-    if (c->tool && c->tool->output) {
-        ff_pending_add(guard, c->id, FF_AWAITS_RESULT, c->tool);
-    } else {
-        ff_pending_add(guard, c->id, FF_AWAITS_NOTHING_TO_CHECK, NULL);
-    }
+    ff_pending_add(guard, c->id, FF_AWAITS_RESULT, c->tool && c->tool->output ? c->tool : NULL);
     if (!c->replaced || guard->options.warn) {
         return FF_PASS;
     }

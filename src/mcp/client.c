@@ -63,8 +63,9 @@ static ff_fate handle_request(formfit_guard *guard, const ff_value *request, ff_
             return FF_STOPPED;
         }
         tool = ff_task_tool(guard, ff_get(params, "taskId"));
-        if (tool) {
-            awaited = ff_text_is(method, "tasks/result") ? FF_AWAITS_RESULT : FF_AWAITS_TASK_STATE;
+        awaited = ff_text_is(method, "tasks/result") ? FF_AWAITS_RESULT : FF_AWAITS_TASK_STATE;
+        if (awaited == FF_AWAITS_RESULT) {
+            ff_task_end(guard, ff_get(params, "taskId"));
         }
     }
     ff_pending_add(guard, ff_get(request, "id"), awaited, tool);

@@ -59,7 +59,9 @@ formfit_status formfit_guard_new(formfit_context *context, formfit_guard **guard
     const formfit_allocator *allocator = &made->allocator;
     made->tools = (ff_table){allocator, .release = ff_listed_release};
     made->pending = made->cancelled = (ff_table){allocator, .release = ff_pending_release};
-    made->tasks = made->refused_tasks = (ff_table){allocator, .release = ff_task_release};
+    made->tasks = made->ended_tasks = made->refused_tasks =
+        (ff_table){allocator, .release = ff_task_release};
+    made->forgotten.holders = 1;
     made->document.allocator = made->part.allocator = allocator;
     each_buffer(made, start_buffer);
     ff_listing_prepare(made);
@@ -75,6 +77,7 @@ void formfit_guard_free(formfit_guard *guard) {
     ff_table_free(&guard->pending);
     ff_table_free(&guard->cancelled);
     ff_table_free(&guard->tasks);
+    ff_table_free(&guard->ended_tasks);
     ff_table_free(&guard->refused_tasks);
     ff_document_free(&guard->document);
     ff_document_free(&guard->part);

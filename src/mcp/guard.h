@@ -44,7 +44,7 @@ typedef enum ff_awaited {
 typedef struct ff_pending {
     ff_row row;
     ff_awaited awaited;
-    ff_tool *tool;  /* For a result or a task's state */
+    ff_tool *tool;  /* For a result or a task's state, if there is anything to check */
     uint64_t epoch; /* When it was sent */
 } ff_pending;
 
@@ -90,8 +90,14 @@ struct formfit_guard {
     ff_table cancelled; /* A reply may still come, or never. */
     size_t open_ended;  /* Those of `pending` that await perhaps nothing */
     ff_table tasks;
+    ff_table ended_tasks; /* A result may be fetched again and again. */
     ff_table refused_tasks;
     uint64_t refusals;
+    /* Once room has been made in those tables, a result that nothing accounts for may be any
+     * tool's. It is put down to `forgotten`, which has no schema to pass. */
+    bool forgot_request;
+    bool forgot_task;
+    ff_tool forgotten;
 
     /* The line under way */
     ff_text line;
@@ -259,14 +265,18 @@ void ff_pending_cancel(formfit_guard *guard, const ff_value *id);
 /* Whether a request with this id is under way, and its reply is to be checked. */
 bool ff_id_awaits_check(formfit_guard *guard, const ff_value *id);
 
-/* Takes the request that `id` answers off the books. The caller drops its tool. If there is none,
- * the result awaits nothing to check. */
+/* Takes the request that `id` answers off the books. The caller drops its tool. */
 ff_pending ff_pending_settle(formfit_guard *guard, const ff_value *id);
 
 /* tasks.c */
 
 void ff_task_release(ff_row *row);
+
+/* `tool` is NULL if the task's result is not to be checked. */
 void ff_task_remember(formfit_guard *guard, const ff_value *task_id, ff_tool *tool);
+
+/* Notes that the client has had all that a task will give. */
+void ff_task_end(formfit_guard *guard, const ff_value *task_id);
 
 /* The tool whose result a task will give, if that is to be checked. */
 ff_tool *ff_task_tool(formfit_guard *guard, const ff_value *task_id);
@@ -287,7 +297,7 @@ ff_fate ff_guard_call(formfit_guard *guard, const ff_value *message);
 
 /* results.c */
 
-/* Checks `result`, a part of `message`. */
+/* Checks `result`, a part of `message`, unless `tool` is NULL. */
 ff_fate ff_guard_result(formfit_guard *guard, const ff_value *message, const ff_value *result,
                         const ff_tool *tool);
 

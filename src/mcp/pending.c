@@ -58,7 +58,7 @@ void ff_pending_cancel(formfit_guard *guard, const ff_value *id) {
     ff_pending request = {0};
     if (take(guard, key, &request)) {
         add(guard, &guard->cancelled, key, request);
-        ff_table_trim(&guard->cancelled, MOST_CANCELLED);
+        guard->forgot_request |= ff_table_trim(&guard->cancelled, MOST_CANCELLED);
         ff_tool_drop(request.tool);
     }
 }
@@ -69,10 +69,15 @@ ff_pending ff_pending_settle(formfit_guard *guard, const ff_value *id) {
         return request;
     }
     ff_text key = ff_id_key(guard, id);
+    bool found = take(guard, key, &request);
     /* The official clients take a reply to "7" for one to 7, if nothing else is meant by it. */
-    if (!take(guard, key, &request) && ff_text_starts(key, "\"")) {
+    if (!found && ff_text_starts(key, "\"")) {
         guard->key.data[0] = '#';
-        take(guard, key, &request);
+        found = take(guard, key, &request);
+    }
+    if (!found && guard->forgot_request) {
+        request.awaited = FF_AWAITS_RESULT;
+        request.tool = ff_tool_hold(&guard->forgotten);
     }
     return request;
 }

@@ -9,6 +9,11 @@ static formfit_status judge(formfit_guard *guard, const ff_value *result, const 
     formfit_context *context = guard->context;
     const ff_value *structured = ff_get(result, "structuredContent");
     const ff_document *document;
+    if (tool == &guard->forgotten) {
+        return ff_fail(context, FORMFIT_UNDECIDED,
+                       "too many tasks or cancelled calls have come since, and formfit no longer "
+                       "knows which tool this is from");
+    }
     if (!structured) {
         ff_add_error(context,
                      (formfit_error){.keyword = "outputSchema",
@@ -23,7 +28,7 @@ static formfit_status judge(formfit_guard *guard, const ff_value *result, const 
 }
 
 static ff_text word_mismatch(formfit_guard *guard, const ff_tool *tool, formfit_status status) {
-    return ff_word_errors(guard, "The tool ", tool->name,
+    return ff_word_errors(guard, tool->name.data ? "The tool " : "The tool", tool->name,
                           status == FORMFIT_INVALID
                               ? " did run, so any effects have taken place, but its result does "
                                 "not match its output schema:\n"
@@ -96,7 +101,7 @@ ff_fate ff_guard_result(formfit_guard *guard, const ff_value *message, const ff_
     bool unclear = ff_has_two_readings(result, names);
     bool left_alone = ff_is(ff_get(result, "isError"), 1 << FF_TRUE) ||
                       (ff_is(type, FF_STRINGS) && !ff_string_is(type, "complete"));
-    if (!ff_is(result, FF_OBJECTS) || (left_alone && !unclear)) {
+    if (!tool || !ff_is(result, FF_OBJECTS) || (left_alone && !unclear)) {
         return FF_PASS;
     }
     ff_guard_begin(guard);
@@ -117,7 +122,7 @@ ff_fate ff_guard_result(formfit_guard *guard, const ff_value *message, const ff_
 void ff_replace_unread_reply(formfit_guard *guard, ff_text id, const ff_pending *request,
                              formfit_status status) {
     ff_buffer *out = &guard->rewritten;
-    if (request->awaited == FF_AWAITS_RESULT) {
+    if (request->awaited == FF_AWAITS_RESULT && request->tool) {
         /* Earlier revisions allow any other member in a result. */
         ff_put_result_start(out, id);
         ff_put(out, "\"resultType\":\"complete\"");

@@ -6,7 +6,13 @@
 /* `state` is a task from 2026-07-28 on, which holds the result once there is one. */
 static ff_fate handle_task_state(formfit_guard *guard, const ff_value *message,
                                  const ff_value *state, const ff_tool *tool) {
-    return tool ? ff_guard_result(guard, message, ff_get(state, "result"), tool) : FF_PASS;
+    const ff_value *result = ff_get(state, "result");
+    const ff_value *status = ff_get(state, "status");
+    ff_fate fate = ff_guard_result(guard, message, result, tool);
+    if (result || ff_string_is(status, "failed") || ff_string_is(status, "cancelled")) {
+        ff_task_end(guard, ff_get(state, "taskId"));
+    }
+    return fate;
 }
 
 static ff_fate handle_notice(formfit_guard *guard, const ff_value *message,

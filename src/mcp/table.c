@@ -81,10 +81,12 @@ void ff_table_remove(ff_table *table, ff_row *row) {
     ff_release(table->allocator, row);
 }
 
-void ff_table_trim(ff_table *table, size_t count) {
+bool ff_table_trim(ff_table *table, size_t count) {
+    bool had_more = table->count > count;
     while (table->count > count) {
         ff_table_remove(table, table->oldest);
     }
+    return had_more;
 }
 
 void ff_table_free(ff_table *table) {

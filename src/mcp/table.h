@@ -34,8 +34,8 @@ void *ff_table_add(ff_table *table, ff_text key, size_t size);
 
 void ff_table_remove(ff_table *table, ff_row *row);
 
-/* Removes the oldest rows until at most `count` are left. */
-void ff_table_trim(ff_table *table, size_t count);
+/* Removes the oldest rows until at most `count` are left, and says whether any had to go. */
+bool ff_table_trim(ff_table *table, size_t count);
 
 void ff_table_free(ff_table *table);
 

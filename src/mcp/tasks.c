@@ -6,9 +6,10 @@
 
 #include "json/writer.h"
 
-/* A result may be fetched again and again, so a task is forgotten only to make room. */
+/* A task is forgotten only to make room. */
 enum {
-    MOST_TASKS = 4096,
+    MOST_TASKS = 65536,
+    MOST_ENDED = 4096,
     MOST_REFUSED_TASKS = 256
 };
 
@@ -27,28 +28,41 @@ static task *find(const ff_table *table, const ff_value *task_id) {
     return ff_is(task_id, FF_STRINGS) ? ff_table_find(table, ff_value_text(task_id)) : NULL;
 }
 
-void ff_task_remember(formfit_guard *guard, const ff_value *task_id, ff_tool *tool) {
-    if (!ff_is(task_id, FF_STRINGS)) {
-        return;
-    }
+static void add(formfit_guard *guard, ff_table *table, const ff_value *task_id, ff_tool *tool) {
     ff_tool_hold(tool);
-    task *added = ff_table_add(&guard->tasks, ff_value_text(task_id), sizeof *added);
+    task *added = ff_table_add(table, ff_value_text(task_id), sizeof *added);
     if (!added) {
         guard->failed = true;
         ff_tool_drop(tool);
         return;
     }
     added->tool = tool;
-    ff_table_trim(&guard->tasks, MOST_TASKS);
+    guard->forgot_task |= ff_table_trim(table, table == &guard->tasks ? MOST_TASKS : MOST_ENDED);
+}
+
+void ff_task_remember(formfit_guard *guard, const ff_value *task_id, ff_tool *tool) {
+    if (ff_is(task_id, FF_STRINGS)) {
+        add(guard, &guard->tasks, task_id, tool);
+    }
+}
+
+void ff_task_end(formfit_guard *guard, const ff_value *task_id) {
+    task *open = find(&guard->tasks, task_id);
+    if (open) {
+        add(guard, &guard->ended_tasks, task_id, open->tool);
+        ff_table_remove(&guard->tasks, &open->row);
+    }
 }
 
 ff_tool *ff_task_tool(formfit_guard *guard, const ff_value *task_id) {
-    const task *found = find(&guard->tasks, task_id);
-    ff_tool *tool = found ? found->tool : NULL;
-    if (tool) {
-        /* One that is still being polled must not be the next to go. */
-        ff_task_remember(guard, task_id, tool);
+    ff_table *table = find(&guard->tasks, task_id) ? &guard->tasks : &guard->ended_tasks;
+    const task *found = find(table, task_id);
+    if (!found) {
+        return guard->forgot_task ? &guard->forgotten : NULL;
     }
+    /* One that is still being asked about must not be the next to go. */
+    ff_tool *tool = found->tool;
+    add(guard, table, task_id, tool);
     return tool;
 }
 

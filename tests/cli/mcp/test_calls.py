@@ -194,3 +194,13 @@ def test_a_name_cannot_steer_the_terminal(guard):
     guard.lists({**STOCK, "name": "a\x1b[2J\nb"})
     guard.stops(call(1, {}, "a\x1b[2J\nb"))
     assert guard.log.startswith("formfit: a\\u001b[2J\\u000ab: refused")
+
+
+@pytest.mark.parametrize("key", ["keep", "unless", "$not", "before"])
+def test_a_key_that_may_mean_something_is_not_taken_for_a_wrapper(guard, key):
+    assert key in refusal(guard.stops(call(1, {key: {"bin": 1}})))
+
+
+@pytest.mark.parametrize("key", ["arguments", "params", "stock"])
+def test_a_key_that_says_nothing_is_taken_off(guard, key):
+    assert guard.forwards(call(1, {key: {"bin": 1}})) == {"bin": 1}

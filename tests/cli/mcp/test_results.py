@@ -157,3 +157,36 @@ def test_a_modern_task_is_checked_in_its_state_and_in_its_notice(guard):
     assert (state["status"], "/left" in refusal(state)) == ("completed", True)
     guard.passes(request(3, "tasks/get", taskId="t"))
     assert "/left" in refusal(relayed(guard, reply(3, resultType="complete", **done))["result"])
+
+
+def open_tasks(guard, names, tool="stock"):
+    for name in names:
+        guard.passes(call(1, {"bin": 1}, tool, task={}))
+        guard.returns(reply(1, task={"taskId": name, "status": "working"}))
+
+
+def fetched(guard, name, result):
+    guard.passes(request(2, "tasks/result", taskId=name))
+    return relayed(guard, reply(2, **result))
+
+
+def test_a_forgotten_task_is_not_passed_unchecked_and_open_ones_outlast_it(guard):
+    guard.lists(STOCK, {"name": "plain", "inputSchema": {}})
+    open_tasks(guard, ["open"])
+    open_tasks(guard, ["unchecked"], "plain")
+    for name in map(str, range(4097)):
+        open_tasks(guard, [name])
+        assert fetched(guard, name, GOOD)["result"] == GOOD
+    answer = fetched(guard, "0", BAD)
+    assert "no longer knows which tool" in refusal(answer)
+    assert answer["result"]["content"][1:] == BAD["content"]
+    assert "/left" in refusal(fetched(guard, "open", BAD))
+    assert fetched(guard, "unchecked", BAD)["result"] == BAD
+
+
+def test_a_reply_to_a_forgotten_call_is_not_passed_unchecked(guard):
+    for id in range(4097):
+        guard.passes(call(id, {"bin": 1}))
+        guard.passes(notice("notifications/cancelled", requestId=id))
+    assert "no longer knows which tool" in refusal(relayed(guard, reply(0, **BAD)))
+    guard.returns(reply(1, **GOOD))
