@@ -56,6 +56,7 @@ typedef struct ff_builder {
     ff_map containers;
     ff_map enums;
     int64_t work; /* Below 0, the attempt has failed and only unwinds. */
+    bool hurried; /* The attempts so far have taken long, so give up more at a time. */
     int64_t left[FF_RATION_COUNT];
     uint32_t depth;
     uint32_t properties_above;

@@ -1,6 +1,10 @@
 /* Shares one shape between the uses of a subschema, and refers to a cycle or unrolls it. */
 #include "adapt/builder.h"
 
+enum {
+    CONTAINER_WORK = 16
+};
+
 struct ff_memo {
     ff_terms terms;
     ff_kinds kind;
@@ -140,6 +144,7 @@ static ff_shape *build_anew(ff_builder *b, const ff_case *c, ff_memo *memo) {
     parts->unfinished = true;
     memcpy(parts->spent, b->left, sizeof b->left);
     memo->unfinished = shape;
+    b->work -= CONTAINER_WORK;
     b->depth++;
     b->deepest = FF_MAX(b->deepest, b->depth);
     ff_shape *built =

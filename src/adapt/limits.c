@@ -8,7 +8,7 @@ enum {
     MOST_UNROLLED_SHAPES = 400, /* Beyond one for each subschema of the original, as the next is */
     MOST_SHAPES = 5000,
     MOST_BYTES = 1 << 20, /* Beyond a few times the original's */
-    WORK = 1000000,       /* For one attempt, beyond some for each byte of the original */
+    WORK = 2000000,       /* For one attempt, beyond one step for each byte of the original */
     NARROWEST_SPILL = 64
 };
 
@@ -69,11 +69,11 @@ static bool shrink(const ff_builder *b, ff_allowance *next) {
                    b->profile->properties > 0;
     uint32_t depth = FF_MIN(b->deepest, next->depth);
     if (b->unrolled && next->unrolling > 0) {
-        next->unrolling--;
+        next->unrolling = b->hurried ? 0 : next->unrolling - 1;
     } else if (is_wide || (depth <= 3 && b->widest > NARROWEST_SPILL)) {
-        next->width = b->widest * 3 / 4;
+        next->width = b->hurried ? b->widest / 4 : b->widest * 3 / 4;
     } else if (depth > 0) {
-        next->depth = depth - 1 - depth / 6;
+        next->depth = b->hurried ? depth / 2 : depth - 1 - depth / 6;
     } else {
         return false;
     }
@@ -100,7 +100,8 @@ static outcome judge_attempt(ff_builder *b, formfit_adapter *adapter, ff_allowan
         return lower(b, next);
     }
     if (passes(size.enum_members, profile->enum_members) || (is_wordy && b->longest_enum > 1)) {
-        next->enum_members = b->longest_enum - 1 - b->longest_enum / 8;
+        next->enum_members =
+            b->hurried ? b->longest_enum / 2 : b->longest_enum - 1 - b->longest_enum / 8;
         return TRY_AGAIN;
     }
     if (is_wordy) {
@@ -166,6 +167,8 @@ formfit_status ff_fit_to_limits(formfit_context *context, formfit_adapter *adapt
         return ff_no_memory(context);
     }
     ff_allowance next = first_allowance(adapter->profile);
+    const int64_t work = WORK + (int64_t)schema->source_bytes;
+    int64_t done = 0;
     for (;;) {
         ff_allowance allowance = next;
         ff_builder b = {
@@ -178,7 +181,8 @@ formfit_status ff_fit_to_limits(formfit_context *context, formfit_adapter *adapt
             .arena = &adapter->arena,
             .containers = {.arena = &adapter->arena},
             .enums = {.arena = &adapter->arena},
-            .work = WORK + 4 * (int64_t)schema->source_bytes,
+            .work = work,
+            .hurried = done > 2 * work,
         };
         memcpy(b.left, allowance.rations, sizeof b.left);
         scratch->demanded.count = 0;
@@ -205,6 +209,7 @@ formfit_status ff_fit_to_limits(formfit_context *context, formfit_adapter *adapt
                            "the deadline passed while the schema was being adapted; raise the "
                            "limit `seconds` (--timeout)");
         }
+        done += work - b.work;
         ff_arena_reset(&adapter->arena);
     }
 }

@@ -3,7 +3,7 @@
 #include "adapt/adapter.h"
 
 enum {
-    DEEPEST_LOOK = 8
+    MOST_LOOKS = 64 /* Into containers, for one pair of variants */
 };
 
 /* Of the replies that have the structure of both. A larger one is the safer guess. */
@@ -13,13 +13,13 @@ typedef enum overlap {
     CONFLICT
 } overlap;
 
-static overlap compare_shapes(ff_builder *b, const ff_shape *x, const ff_shape *y, unsigned depth);
+static overlap compare_shapes(ff_builder *b, const ff_shape *x, const ff_shape *y, int *looks);
 
-static overlap compare_slots(ff_builder *b, const ff_slot *x, const ff_slot *y, unsigned depth) {
+static overlap compare_slots(ff_builder *b, const ff_slot *x, const ff_slot *y, int *looks) {
     overlap worst = NO_OVERLAP;
     FF_EACH_VARIANT(one, x) {
         FF_EACH_VARIANT(other, y) {
-            overlap found = compare_shapes(b, one->shape, other->shape, depth + 1);
+            overlap found = compare_shapes(b, one->shape, other->shape, looks);
             if (found == CONFLICT) {
                 return found;
             }
@@ -50,7 +50,7 @@ static bool is_shallow(const ff_slot *slot) {
 
 /* For the fields of `x` whose slots are shallow, or for the others. */
 static overlap compare_fields(ff_builder *b, const ff_shape *x, const ff_shape *y, bool shallow,
-                              unsigned depth) {
+                              int *looks) {
     overlap worst = SAME_MEANING;
     for (size_t i = 0; i < x->parts->field_count; i++) {
         const ff_field *field = &x->parts->fields[i];
@@ -60,7 +60,7 @@ static overlap compare_fields(ff_builder *b, const ff_shape *x, const ff_shape *
         }
         const ff_field *other = ff_field_keyed(y->parts, field->key);
         overlap found =
-            compare_slots(b, &field->slot, other ? &other->slot : &y->parts->rest, depth);
+            compare_slots(b, &field->slot, other ? &other->slot : &y->parts->rest, looks);
         if (found == NO_OVERLAP && (field->required || (other && other->required))) {
             return NO_OVERLAP;
         }
@@ -72,26 +72,25 @@ static overlap compare_fields(ff_builder *b, const ff_shape *x, const ff_shape *
     return worst;
 }
 
-static overlap compare_objects(ff_builder *b, const ff_shape *x, const ff_shape *y,
-                               unsigned depth) {
+static overlap compare_objects(ff_builder *b, const ff_shape *x, const ff_shape *y, int *looks) {
     /* A tuple's further items start where its positions end. */
     bool are_alike = x->meaning == y->meaning &&
                      (x->meaning != FF_TUPLE || x->parts->field_count == y->parts->field_count);
     overlap worst = are_alike ? SAME_MEANING : CONFLICT;
     /* Tags and missing keys first: they settle most pairs, and need no descent. */
     for (unsigned pass = 0; pass < 4; pass++) {
-        overlap found = pass % 2 == 0 ? compare_fields(b, x, y, pass < 2, depth)
-                                      : compare_fields(b, y, x, pass < 2, depth);
+        overlap found = pass % 2 == 0 ? compare_fields(b, x, y, pass < 2, looks)
+                                      : compare_fields(b, y, x, pass < 2, looks);
         if (found == NO_OVERLAP) {
             return found;
         }
         worst = FF_MAX(worst, found);
     }
-    overlap rest = compare_slots(b, &x->parts->rest, &y->parts->rest, depth);
+    overlap rest = compare_slots(b, &x->parts->rest, &y->parts->rest, looks);
     return FF_MAX(worst, rest);
 }
 
-static overlap compare_shapes(ff_builder *b, const ff_shape *x, const ff_shape *y, unsigned depth) {
+static overlap compare_shapes(ff_builder *b, const ff_shape *x, const ff_shape *y, int *looks) {
     if (!(x->wire & y->wire)) {
         return NO_OVERLAP;
     }
@@ -107,15 +106,14 @@ static overlap compare_shapes(ff_builder *b, const ff_shape *x, const ff_shape *
     if (!x->parts && !y->parts) {
         return x->meaning == y->meaning ? SAME_MEANING : CONFLICT;
     }
-    if (!x->parts || !y->parts || ff_is_enum(x) || ff_is_enum(y) || depth > DEEPEST_LOOK ||
-        b->work < 0) {
+    if (!x->parts || !y->parts || ff_is_enum(x) || ff_is_enum(y) || --*looks < 0 || b->work < 0) {
         return CONFLICT;
     }
     if (x->wire == FF_OBJECTS) {
-        return compare_objects(b, x, y, depth);
+        return compare_objects(b, x, y, looks);
     }
     bool are_lists = x->meaning == y->meaning && x->parts->field_count + y->parts->field_count == 0;
-    return are_lists && compare_slots(b, &x->parts->rest, &y->parts->rest, depth) != CONFLICT
+    return are_lists && compare_slots(b, &x->parts->rest, &y->parts->rest, looks) != CONFLICT
                ? SAME_MEANING
                : CONFLICT;
 }
@@ -159,7 +157,7 @@ bool ff_separate_variants(ff_builder *b, ff_slot *slot) {
     ff_map taken = {.arena = b->arena};
     FF_EACH_VARIANT(earlier, slot) {
         for (ff_variant *later = earlier->next; later && b->work >= 0; later = later->next) {
-            if (compare_shapes(b, earlier->shape, later->shape, 0) == CONFLICT) {
+            if (compare_shapes(b, earlier->shape, later->shape, &(int){MOST_LOOKS}) == CONFLICT) {
                 if (taken.count == 0) {
                     take_keys(b, &taken, slot);
                 }

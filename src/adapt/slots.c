@@ -153,12 +153,6 @@ ff_terms ff_own_terms(const ff_slot *slot, const ff_case *c) {
     return count > 0 ? (ff_terms){c->terms.items + slot->terms.count, count} : (ff_terms){0};
 }
 
-/* One string of JSON text stands for every variant, since beside a plain string it could not be
- * told apart. */
-static void collapse(ff_builder *b, ff_slot *slot, ff_kinds kinds, unsigned history) {
-    slot->variants = ff_slot_of(b, ff_new_opaque(b, kinds, history)).variants;
-}
-
 static void add_case_variants(ff_builder *b, ff_slot *slot, const ff_case *c, bool is_last_turn) {
     static const ff_kinds scalars[] = {FF_STRINGS, FF_NUMBERS, FF_BOOLEANS};
     ff_terms own = ff_own_terms(slot, c);
@@ -204,15 +198,24 @@ static bool prepare_cases(ff_builder *b, ff_case *first, bool *unrolls) {
     return true;
 }
 
+/* Whether the slot is likely to be a union, and may have others within it. */
+static bool is_outer_union(const ff_case *first) {
+    size_t count = 0;
+    ff_kinds kinds = 0;
+    for (const ff_case *c = first; c; c = c->next) {
+        count += c->kinds != FF_NULLS && !ff_case_has_constants(c);
+        kinds |= c->memos[0] || c->memos[1] ? c->kinds & ~FF_NULLS : 0;
+    }
+    return kinds && (count > 1 || (kinds != FF_ARRAYS && kinds != FF_OBJECTS));
+}
+
 static void ration_union(ff_builder *b, ff_slot *slot) {
     ff_variant *first = slot->variants;
     if (!first || !first->next) {
         return;
     }
     if (first->next->shape->wire != FF_NULLS) {
-        if (!ff_take_ration(b, FF_UNIONS, 1)) {
-            collapse(b, slot, kinds_in(slot), FF_WAS_TOO_LARGE);
-        }
+        ff_take_ration(b, FF_UNIONS, 1);
     } else if (!ff_take_ration(b, FF_NULLABLES, 1)) {
         ff_kinds kinds = kinds_in(slot);
         first->next = NULL;
@@ -234,6 +237,11 @@ static ff_slot fill_slot(ff_builder *b, ff_cases cases) {
     }
     b->unrolled |= unrolls;
     b->turns += unrolls;
+    /* Kept from the unions within, since to lose this one would be to lose them all. */
+    int64_t reserved = b->left[FF_UNIONS] > 0 && is_outer_union(cases.first);
+    b->left[FF_UNIONS] -= reserved;
+    int64_t left[FF_RATION_COUNT];
+    memcpy(left, b->left, sizeof left);
     bool nulls = false;
     ff_terms null_terms = {0};
     bool has_enums = false;
@@ -249,9 +257,14 @@ static ff_slot fill_slot(ff_builder *b, ff_cases cases) {
     }
     b->turns -= unrolls;
     const ff_variant *text = ff_variant_with(&slot, FF_JSON_TEXT, FF_STRINGS);
-    if (text && slot.variants->next) {
-        collapse(b, &slot, kinds_in(&slot), text->shape->history);
+    bool is_union = slot.variants && slot.variants->next;
+    if (is_union && (text || b->left[FF_UNIONS] + reserved == 0)) {
+        /* JSON text stands for every variant, since it would look like a plain string. */
+        unsigned history = text ? text->shape->history : FF_WAS_TOO_LARGE;
+        slot.variants = ff_slot_of(b, ff_new_opaque(b, kinds_in(&slot), history)).variants;
+        memcpy(b->left, left, sizeof left);
     }
+    b->left[FF_UNIONS] += reserved;
     if (nulls) {
         ff_add_variant(b, &slot, ff_new_shape(b, FF_PLAIN, FF_NULLS, FF_NULLS), null_terms);
     }

@@ -107,26 +107,17 @@ static ff_size size_of(const ff_profile *profile, const ff_shape *shape) {
     return size;
 }
 
-/* After the place where its subschema is written, which is most often a definition. */
-static ff_text name_definition(ff_builder *b, ff_map *taken, ff_shape *shape) {
-    ff_buffer *location = &b->scratch->text;
-    ff_buffer_clear(location);
-    if (shape->parts->terms.count > 0) {
-        ff_put_node_location(location, &(ff_bookmarks){0}, b->schema,
-                             shape->parts->terms.items[0].node);
+/* The key that its subschema is written under, which is most often a definition's. */
+static ff_text wanted_name(const ff_shape *shape) {
+    const ff_node *node = shape->parts->terms.count > 0 ? shape->parts->terms.items[0].node : NULL;
+    if (node && node->source && node->source != node->resource->document) {
+        const ff_value *before = node->source - 1;
+        ff_text text = ff_value_text(before);
+        if (ff_is(before, FF_STRINGS) && before->tag == ff_key_tag(ff_hash(text))) {
+            return text;
+        }
     }
-    size_t start = location->length;
-    while (start > 0 && location->data[start - 1] != '/') {
-        start--;
-    }
-    ff_text wanted = start < location->length ? ff_text_from(ff_buffer_text(location), start)
-                     : ff_is_enum(shape)      ? FF_TEXT("choice")
-                                              : FF_TEXT("root");
-    ff_text name = ff_builder_check(b, !location->failed)
-                       ? ff_claim_name(taken, FF_IDENTIFIER, wanted, shape)
-                       : FF_NO_TEXT;
-    ff_builder_check(b, name.data != NULL);
-    return name;
+    return ff_is_enum(shape) ? FF_TEXT("choice") : FF_TEXT("part");
 }
 
 ff_size ff_survey(ff_builder *b, formfit_adapter *adapter) {
@@ -150,7 +141,8 @@ ff_size ff_survey(ff_builder *b, formfit_adapter *adapter) {
         bool is_large = parts->size.shapes + parts->size.enum_members > LARGEST_REPEATED;
         /* A copy of part of a cycle would be deeper than the first, which stops at the cycle. */
         if (parts->recurs || (parts->uses > 1 && (is_large || parts->loops))) {
-            parts->definition = name_definition(b, &taken, shape);
+            parts->definition = ff_claim_name(&taken, FF_IDENTIFIER, wanted_name(shape), shape);
+            ff_builder_check(b, parts->definition.data != NULL);
             if (!counts_each_use(b->profile)) {
                 total.characters += parts->definition.length;
                 add_size(&total, parts->size);

@@ -177,13 +177,14 @@ static void explain_constants(ff_buffer *out, const ff_shape *shape) {
 }
 
 static void explain_spilled(ff_buffer *out, const ff_parts *parts) {
+    ff_terms searched = {parts->terms.items, FF_MIN(parts->terms.count, FF_MOST_PARTS)};
     say(out, "These properties go with the unlisted ones: ");
     for (size_t i = 0; i < parts->spilled_count; i++) {
         const ff_field *field = &parts->spilled[i];
         ff_put(out, i > 0 ? ", " : "");
         ff_put(out, field->required ? "" : "optional ");
         ff_write_string(out, field->name);
-        FF_EACH_TERM(term, parts->terms) {
+        FF_EACH_TERM(term, searched) {
             const ff_object_rules *rules = term->node->object;
             const ff_name *name = rules ? ff_names_find(&rules->names, field->name) : NULL;
             if (name && name->schema) {
