@@ -14,6 +14,9 @@ typedef struct ff_allowance {
     uint32_t unrolling;  /* Turns of a cycle, for a target without recursion */
     size_t width;        /* Properties of one object */
     size_t enum_members; /* Of one enum */
+    /* A recursive schema has no depth through its references, so each definition may start anew. */
+    bool restarts_depth;
+    bool tried_restarting;
     int64_t rations[FF_RATION_COUNT];
 } ff_allowance;
 
@@ -61,9 +64,12 @@ typedef struct ff_builder {
     uint32_t depth;
     uint32_t properties_above;
     uint32_t turns;
+    uint32_t restarts;
     /* What the attempt met, which tells the next one what to lower */
     size_t cuts;
     bool unrolled;
+    bool cyclic;
+    uint32_t tallest; /* Of the root and the definitions that stand alone */
     uint32_t deepest;
     size_t widest;
     size_t longest_enum;

@@ -2,7 +2,8 @@
 #include "adapt/builder.h"
 
 enum {
-    CONTAINER_WORK = 16
+    CONTAINER_WORK = 16,
+    MOST_RESTARTS = 48 /* One within another, since each takes C stack */
 };
 
 struct ff_memo {
@@ -129,7 +130,7 @@ static ff_shape *reuse(ff_builder *b, const ff_memo *memo) {
     return shape;
 }
 
-static ff_shape *build_anew(ff_builder *b, const ff_case *c, ff_memo *memo) {
+static ff_shape *build_anew(ff_builder *b, const ff_case *c, ff_memo *memo, bool stands_alone) {
     ff_shape *shape = ff_new_container(b, FF_PLAIN, memo->kind, memo->kind);
     if (!shape) {
         return NULL;
@@ -142,6 +143,7 @@ static ff_shape *build_anew(ff_builder *b, const ff_case *c, ff_memo *memo) {
     parts->depth = b->depth;
     parts->properties_above = b->properties_above;
     parts->unfinished = true;
+    parts->stands_alone = stands_alone;
     memcpy(parts->spent, b->left, sizeof b->left);
     memo->unfinished = shape;
     b->work -= CONTAINER_WORK;
@@ -158,12 +160,23 @@ static ff_shape *build_anew(ff_builder *b, const ff_case *c, ff_memo *memo) {
         for (size_t i = 0; i < FF_RATION_COUNT; i++) {
             parts->spent[i] -= b->left[i];
         }
-        shape->height = ff_shape_height(shape);
+        shape->height = stands_alone ? 0 : ff_shape_height(shape);
         parts->is_cut = b->cuts > cuts;
         parts->earlier = memo->latest;
         memo->latest = shape;
     }
     return built;
+}
+
+static bool is_referred_to(const ff_case *c) {
+    FF_EACH_TERM(term, c->terms) {
+        for (const ff_step *step = term->node->steps; step; step = step->next) {
+            if (step->operation == FF_REF || step->operation == FF_DYNAMIC_REF) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 ff_shape *ff_build_container(ff_builder *b, const ff_case *c, ff_memo *memo) {
@@ -174,9 +187,15 @@ ff_shape *ff_build_container(ff_builder *b, const ff_case *c, ff_memo *memo) {
         memo->unfinished->parts->recurs = true;
         return memo->unfinished;
     }
-    if (!ff_has_room(b, 1)) {
-        return ff_new_opaque(b, memo->kind, FF_WAS_TOO_LARGE);
-    }
-    ff_shape *shape = reuse(b, memo);
-    return shape ? shape : build_anew(b, c, memo);
+    bool restarts = b->allowance->restarts_depth && b->depth > 0 && b->restarts < MOST_RESTARTS &&
+                    is_referred_to(c);
+    uint32_t depth = b->depth;
+    b->depth = restarts ? 1 : depth;
+    b->restarts += restarts;
+    ff_shape *shape =
+        ff_has_room(b, 1) ? reuse(b, memo) : ff_new_opaque(b, memo->kind, FF_WAS_TOO_LARGE);
+    shape = shape || b->work < 0 ? shape : build_anew(b, c, memo, restarts);
+    b->restarts -= restarts;
+    b->depth = depth;
+    return shape;
 }

@@ -90,10 +90,25 @@ static outcome lower(const ff_builder *b, ff_allowance *next) {
     return shrink(b, next) ? TRY_AGAIN : CANNOT_FIT;
 }
 
+/* Whether the schema recurs may show only past the first cut, so it takes an attempt to learn. */
+static bool change_counting(const ff_builder *b, ff_allowance *next) {
+    bool is_too_deep = b->cuts > 0 || b->work < 0 || passes(b->tallest, b->profile->depth);
+    if (!next->tried_restarting && is_too_deep && b->profile->recursion != FF_NO_RECURSION) {
+        next->tried_restarting = next->restarts_depth = true;
+        return true;
+    }
+    bool is_unfounded = next->restarts_depth && !b->cyclic;
+    next->restarts_depth &= !is_unfounded;
+    return is_unfounded;
+}
+
 static outcome judge_attempt(ff_builder *b, formfit_adapter *adapter, ff_allowance *next) {
     const ff_profile *profile = b->profile;
     ff_size size = b->work >= 0 ? ff_survey(b, adapter) : (ff_size){0};
     uint64_t shapes = size.shapes - FF_MIN(size.shapes, 2 * (uint64_t)b->schema->node_count);
+    if (change_counting(b, next)) {
+        return TRY_AGAIN;
+    }
     bool is_wordy = passes(size.characters, profile->characters);
     if (b->work < 0 || shapes > MOST_SHAPES || passes(size.properties, profile->properties) ||
         (b->unrolled && next->unrolling > 0 && shapes > MOST_UNROLLED_SHAPES)) {
@@ -112,7 +127,7 @@ static outcome judge_attempt(ff_builder *b, formfit_adapter *adapter, ff_allowan
         return TRY_AGAIN;
     }
     /* Boxes and lists of one add levels after the builder has chosen where to stop. */
-    if (passes(ff_slot_height(&adapter->root), profile->depth)) {
+    if (passes(b->tallest, profile->depth)) {
         next->depth--;
         return TRY_AGAIN;
     }

@@ -12,6 +12,7 @@ enum {
 /* Of one subschema, with a reference counted at each use. */
 typedef struct tally {
     uint32_t height;
+    uint32_t own_height; /* Without what it refers to */
     uint32_t optionals;
     uint32_t unions;
     uint32_t exits; /* While it is open: the places above it at which a cycle could end */
@@ -25,6 +26,8 @@ typedef struct walker {
     ff_buffer token;
     uint32_t nesting;
     uint32_t exits;
+    uint32_t tallest; /* By own height */
+    bool cyclic;
 } walker;
 
 static void report(ff_linter *l, bool is_error, const ff_value *culprit, const char *format,
@@ -78,6 +81,7 @@ static tally visit(walker *w, const ff_value *schema);
 
 static void add_tally(tally *total, tally part) {
     total->height = FF_MAX(total->height, part.height);
+    total->own_height = FF_MAX(total->own_height, part.own_height);
     total->optionals = FF_MIN(total->optionals + part.optionals, COUNT_CEILING);
     total->unions = FF_MIN(total->unions + part.unions, COUNT_CEILING);
 }
@@ -105,8 +109,11 @@ static tally follow(walker *w, const ff_value *key) {
     l->context->out_of_memory |= w->pointer.failed || w->token.failed;
     const tally *known = target ? ff_map_get_address(&w->seen, target) : NULL;
     if (!known || !known->is_open) {
-        return target ? visit(w, target) : (tally){0};
+        tally found = target ? visit(w, target) : (tally){0};
+        found.own_height = 0;
+        return found;
     }
+    w->cyclic = true;
     if (l->profile->recursion == FF_NO_RECURSION && ff_takes(l->profile, FF_KEYWORD_REF)) {
         ff_refuse(l, key, "refuses recursion");
     } else if (l->profile->recursion == FF_OPTIONAL_RECURSION && known->exits == w->exits) {
@@ -210,7 +217,10 @@ static tally visit(walker *w, const ff_value *schema) {
             add_tally(known, visit_keyword(w, schema, key));
         }
     }
-    known->height += ff_names_type(schema, "object") || ff_names_type(schema, "array");
+    bool is_level = ff_names_type(schema, "object") || ff_names_type(schema, "array");
+    known->height += is_level;
+    known->own_height += is_level;
+    w->tallest = FF_MAX(w->tallest, known->own_height);
     known->is_open = false;
     visit_definitions(w, ff_get(schema, "$defs"));
     visit_definitions(w, ff_get(schema, "definitions"));
@@ -233,7 +243,7 @@ static bool lint(formfit_context *context, const ff_profile *profile, const ff_d
     };
     ff_linter *l = &w.linter;
     tally total = visit(&w, document->root);
-    limit(l, total.height, profile->depth, "levels of nesting");
+    limit(l, w.cyclic ? w.tallest : total.height, profile->depth, "levels of nesting");
     limit(l, l->properties, profile->properties, "properties");
     limit(l, l->enum_members, profile->enum_members, "enum members");
     limit(l, l->characters, profile->characters, "characters in names and enum members");

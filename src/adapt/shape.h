@@ -142,9 +142,10 @@ typedef struct ff_parts {
     uint32_t depth;
     uint32_t properties_above;
     bool unfinished;
-    bool recurs; /* A part of it refers to it. */
-    bool is_cut; /* Somewhere within, by a limit */
-    bool loops;  /* It reaches an unfinished shape with no property between. */
+    bool stands_alone; /* It is a definition, whose levels do not add to those around it. */
+    bool recurs;       /* A part of it refers to it. */
+    bool is_cut;       /* Somewhere within, by a limit */
+    bool loops;        /* It reaches an unfinished shape with no property between. */
     int64_t spent[FF_RATION_COUNT];
 
     /* From the survey */

@@ -80,6 +80,9 @@ ff_variant *ff_add_variant(ff_builder *b, ff_slot *slot, ff_shape *shape, ff_ter
         if (other == shape ||
             (are_bare && other->meaning == shape->meaning && other->kinds == shape->kinds &&
              (shape->meaning != FF_PLAIN || !ff_describing_node(terms)))) {
+            /* What describes a free value or JSON text must then be the whole slot. */
+            (*end)->terms =
+                shape->meaning == FF_PLAIN || shape->parts ? (*end)->terms : (ff_terms){0};
             (*end)->tests = shape->parts ? shape->parts->terms : (ff_terms){0};
             return *end;
         }

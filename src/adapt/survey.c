@@ -11,6 +11,7 @@ typedef struct listing {
     uint32_t visit;
     ff_shape **tail;
     bool cyclic;
+    uint16_t tallest;
 } listing;
 
 static void list_slot(listing *l, const ff_slot *slot) {
@@ -37,7 +38,9 @@ static void list_slot(listing *l, const ff_slot *slot) {
             shape->reshapes |= ff_slot_reshapes(ff_slot_at(parts, i));
             parts->loops |= ff_slot_loops(ff_slot_at(parts, i));
         }
-        shape->height = ff_shape_height(shape);
+        uint16_t height = ff_shape_height(shape);
+        l->tallest = FF_MAX(l->tallest, height);
+        shape->height = parts->stands_alone ? 0 : height;
         parts->unfinished = false;
         parts->next = NULL;
         *l->tail = shape;
@@ -133,6 +136,8 @@ ff_size ff_survey(ff_builder *b, formfit_adapter *adapter) {
     } while (adapter->reshapes && !b->options->same_shape && separate_all(b, adapter) &&
              b->work >= 0);
 
+    b->cyclic = l.cyclic;
+    b->tallest = l.tallest;
     ff_size total = {0};
     ff_map taken = {.arena = b->arena};
     for (ff_shape *shape = adapter->shapes; shape && b->work >= 0; shape = shape->parts->next) {
@@ -140,7 +145,8 @@ ff_size ff_survey(ff_builder *b, formfit_adapter *adapter) {
         parts->size = size_of(b->profile, shape);
         bool is_large = parts->size.shapes + parts->size.enum_members > LARGEST_REPEATED;
         /* A copy of part of a cycle would be deeper than the first, which stops at the cycle. */
-        if (parts->recurs || (parts->uses > 1 && (is_large || parts->loops))) {
+        if (parts->recurs || parts->stands_alone ||
+            (parts->uses > 1 && (is_large || parts->loops))) {
             parts->definition = ff_claim_name(&taken, FF_IDENTIFIER, wanted_name(shape), shape);
             ff_builder_check(b, parts->definition.data != NULL);
             if (!counts_each_use(b->profile)) {

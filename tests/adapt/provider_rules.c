@@ -20,6 +20,7 @@ typedef struct review {
     size_t heights[MOST_DEFINITIONS];
     size_t entered_count;
     size_t optionals_above;
+    bool recurs;
 } review;
 
 #define COMMON " type title description properties required items enum anyOf "
@@ -142,6 +143,7 @@ static size_t review_reference(review *r, const ff_value *reference) {
         at++;
     }
     if (at < r->entered_count && r->optionals_on_entry[at] != SIZE_MAX) {
+        r->recurs = true;
         demand(r, r->target != FORMFIT_TARGET_ANTHROPIC, "no recursion");
         demand(r,
                r->target != FORMFIT_TARGET_GOOGLE_JSON ||
@@ -267,12 +269,27 @@ static size_t review_schema(review *r, const ff_value *schema) {
     return 1 + FF_MAX(first, rest);
 }
 
+/* Without following references. */
+static size_t written_height(const ff_value *value) {
+    const ff_value *type = ff_get(value, "type");
+    size_t own = ff_string_is(type, "object") || ff_string_is(type, "array");
+    size_t height = own;
+    size_t is_key = ff_is(value, FF_OBJECTS);
+    for (const ff_value *at = value + 1; at < ff_after(value); at = ff_after(at + is_key)) {
+        size_t below =
+            written_height(at + is_key) + (is_key && ff_string_is(at, "$defs") ? 0 : own);
+        height = FF_MAX(height, below);
+    }
+    return height;
+}
+
 provider_findings judge_as_provider(formfit_target target, const ff_value *schema) {
     static review r;
     r.target = target;
     r.root = r.entered[0] = schema;
     r.found = (provider_findings){0};
     r.entered_count = 1;
+    r.recurs = false;
     r.optionals_on_entry[0] = r.properties = r.enum_members = r.characters = 0;
     size_t height = review_schema(&r, schema);
     const ff_value *type = ff_get(schema, "type");
@@ -281,7 +298,7 @@ provider_findings judge_as_provider(formfit_target target, const ff_value *schem
                ff_string_is(type, "OBJECT"),
            "the root is an object");
     if (is_strict_mode(&r)) {
-        demand(&r, height <= 10, "10 levels");
+        demand(&r, (r.recurs ? written_height(schema) : height) <= 10, "10 levels");
         demand(&r, r.properties <= 5000 && r.enum_members <= 1000 && r.characters <= 120000,
                "the size limits");
     }

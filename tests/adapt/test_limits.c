@@ -147,6 +147,28 @@ static void a_wide_union_keeps_its_branches(void **state) {
            "/oneOf/299/properties/n");
 }
 
+static void many_kinds_of_node_in_one_recursion_need_no_json_text(void **state) {
+    texts t = start(
+        "{'type':'object','properties':{'root':{'$ref':'#/$defs/node'}},'$defs':{'node':{'anyOf':[",
+        "");
+    repeat(&t.schema, "{'$ref':'#/$defs/n@'}", ",", 30);
+    ff_put(&t.schema, "]},");
+    repeat(&t.schema,
+           "'n@':{'type':'object','properties':{'op':{'const':'o@'},'of':{'type':'array','items':{'"
+           "$ref':'#/$defs/node'}}},'required':['op','of']}",
+           ",", 30);
+    ff_put(&t.schema, "}}");
+    static const formfit_target targets[] = {FORMFIT_TARGET_OPENAI, FORMFIT_TARGET_GOOGLE_JSON};
+    for (size_t i = 0; i < FF_COUNT(targets); i++) {
+        adapted a = adapt_text(*state, ff_buffer_text(&t.schema).data, targets[i]);
+        assert_schema_lacks(&a, "JSON text");
+        assert_schema_lacks(&a, "'additionalProperties':true");
+        adapted_free(&a);
+    }
+    finish(state, &t, "", "{'root':{'op':'o29','of':[{'op':'o3','of':[]}]}}", FORMFIT_TARGET_GOOGLE,
+           "json_text", "/$defs/n0/properties/of/items");
+}
+
 static void a_deep_value_of_overlapping_variants_is_not_tried_twice(void **state) {
     texts t = start("{'anyOf':[{'type':'object','properties':{'k':{'$ref':'#'},'t':{'type':'array',"
                     "'items':{'const':'a'}}},'required':['t']},"
@@ -170,6 +192,7 @@ int main(void) {
         cmocka_unit_test(merges_and_unions_that_double_at_each_level_end_quickly),
         cmocka_unit_test(a_long_chain_of_merges_loses_no_property),
         cmocka_unit_test(a_wide_union_keeps_its_branches),
+        cmocka_unit_test(many_kinds_of_node_in_one_recursion_need_no_json_text),
         cmocka_unit_test(a_deep_value_of_overlapping_variants_is_not_tried_twice),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
