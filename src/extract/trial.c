@@ -17,6 +17,14 @@ static void add_repair(formfit_context *context, const char *kind, size_t offset
     ff_add_repair(context, (formfit_note){.kind = kind, .offset = offset});
 }
 
+static formfit_status fail_with(ff_trial *trial, formfit_status status, const char *fault,
+                                size_t offset) {
+    trial->json = FF_NO_TEXT;
+    trial->candidate.fault = fault;
+    trial->candidate.fault_offset = offset;
+    return status;
+}
+
 static bool is_blank(ff_text text) {
     return ff_trim(ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text).length == 0;
 }
@@ -46,22 +54,12 @@ static void report_mends(const ff_job *job, const ff_candidate *candidate) {
     }
 }
 
-static formfit_status judge(const ff_job *job, const ff_trial *trial) {
+static formfit_status judge(const ff_job *job, const ff_document *document) {
     ff_extract_scratch *scratch = job->scratch;
-    const ff_document *document = &scratch->document;
-    if (scratch->attempt.length > 0) {
-        formfit_status status = ff_read_or_report(job->context, &scratch->other_document,
-                                                  ff_buffer_text(&scratch->attempt));
-        if (status != FORMFIT_VALID) {
-            return status;
-        }
-        document = &scratch->other_document;
-        scratch->attempt.length = 0;
-    }
-    formfit_status status =
-        job->extraction->judge(job->extraction->user, document, &scratch->attempt);
-    bool has_restarted = ff_fitter_start(&scratch->fitter, job->context, job->extraction->schema,
-                                         FF_MAX(job->reply.length, trial->json.length));
+    scratch->attempt.length = 0;
+    formfit_status status = job->extraction->judge(job->extraction->user, document, &scratch->attempt);
+    bool has_restarted =
+        ff_fitter_start(&scratch->fitter, job->context, job->extraction->schema, job->reply.length);
     return has_restarted ? status : FORMFIT_NO_MEMORY;
 }
 
@@ -72,7 +70,7 @@ static bool is_put_in_list(const ff_reading *reading) {
     return reading != NULL;
 }
 
-formfit_status ff_try_document(const ff_job *job, ff_trial *trial, bool explain) {
+static formfit_status fit_document(const ff_job *job, ff_trial *trial, bool explain) {
     ff_extract_scratch *scratch = job->scratch;
     ff_fitter *fitter = &scratch->fitter;
     const ff_node *root = job->extraction->schema->root;
@@ -97,10 +95,24 @@ formfit_status ff_try_document(const ff_job *job, ff_trial *trial, bool explain)
         trial->needs_fit = true;
         trial->is_wrapped = is_put_in_list(reading);
     }
-    if (job->extraction->judge) {
-        return judge(job, trial);
-    }
     return FORMFIT_VALID;
+}
+
+formfit_status ff_try_document(const ff_job *job, ff_trial *trial, bool explain) {
+    ff_extract_scratch *scratch = job->scratch;
+    formfit_status status = fit_document(job, trial, explain);
+    if (status != FORMFIT_VALID || (!trial->is_guessed && !job->extraction->judge)) {
+        return status;
+    }
+    ff_document *document = trial->needs_fit ? &scratch->other_document : &scratch->document;
+    if (trial->needs_fit) {
+        status = ff_read_or_report(job->context, document, ff_buffer_text(&scratch->attempt));
+        ff_evaluator_forget(scratch->fitter.goals.evaluator);
+    }
+    if (status == FORMFIT_VALID && trial->is_guessed && !ff_is_described(&scratch->fitter, document->root)) {
+        status = fail_with(trial, FORMFIT_AMBIGUOUS, "the brackets do not match, and could be mended in more than one way", scratch->finder.mender.state.guess);
+    }
+    return status == FORMFIT_VALID && job->extraction->judge ? judge(job, document) : status;
 }
 
 static void describe(const ff_job *job, ff_trial *trial, const ff_mend_state *mended) {
@@ -170,14 +182,6 @@ static bool is_incidental(const ff_job *job, const ff_trial *trial, const ff_men
     return trial->is_slight ||
            (!trial->is_recognized &&
             (!mended->is_evident || (candidate->is_inline && !mended->has_quotes)));
-}
-
-static formfit_status fail_with(ff_trial *trial, formfit_status status, const char *fault,
-                                size_t offset) {
-    trial->json = FF_NO_TEXT;
-    trial->candidate.fault = fault;
-    trial->candidate.fault_offset = offset;
-    return status;
 }
 
 /* Reads `trial->json` into the scratch's document. */
@@ -262,7 +266,8 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
         return FORMFIT_NO_JSON;
     }
     describe(job, trial, &mender->state);
-    scratch->fitter.origin = mender;
+    trial->is_guessed = mender->state.guess != 0;
+ scratch->fitter.origin = mender;
     scratch->fitter.document = &scratch->document;
     scratch->fitter.reply = job->reply;
     if (mender->state.respelling_count > 0 && trial->json.data != mender->json.data) {
@@ -319,6 +324,7 @@ formfit_status ff_explain_trial(const ff_job *job, ff_trial *trial) {
     }
     if (trial->json.data) {
         size_t repair_count = context->result.repair_count;
+ trial->is_guessed = trial->needs_fit = false;
         formfit_status status = read_json(job, trial, true);
         status = status == FORMFIT_VALID ? ff_try_document(job, trial, true) : status;
         context->result.repair_count = repair_count;

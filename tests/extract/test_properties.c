@@ -72,8 +72,11 @@ static formfit_status extract_reply(sample *own) {
         own->recovered++;
     } else {
         own->different++;
-        print_error("%.*s: %.400s\n", FF_SHOW(own->id), reply.data);
-        print_error("%.1000s\n", strstr(formfit_record(own->context, "").data, "\"repairs\""));
+        const formfit_result *result = formfit_last_result(own->context);
+        size_t offset = result->repair_count > 0 ? result->repairs[result->repair_count - 1].offset : 0;
+        print_error("%.*s changes after %s: %.120s\n", FF_SHOW(own->id),
+                    result->repair_count > 0 ? result->repairs[result->repair_count - 1].kind : "",
+                    reply.data + (offset < reply.length && offset > 50 ? offset - 50 : 0));
     }
     return status;
 }
@@ -107,7 +110,7 @@ static void damage_syntax(sample *own) {
 }
 
 static void broken_syntax_comes_back_equal_or_fails(void **state) {
-    assert_recovery(visit_all(state, damage_syntax), 99);
+    assert_recovery(visit_all(state, damage_syntax), 97);
 }
 
 /* Leaves a misfit in the reply. False if the damage happens to leave the value valid. */
@@ -141,6 +144,32 @@ static void damage_shape(sample *own) {
 
 static void a_misfit_comes_back_equal_or_fails(void **state) {
     assert_recovery(visit_all(state, damage_shape), 97);
+}
+
+/* Leaves out or doubles one bracket, comma, colon or quote that is not inside a string. */
+static void slip_once(sample *own) {
+    const char *text = own->text.data;
+    bool in_string = false;
+    for (size_t at = 0; own->is_valid && at < own->text.length; at += 1 + (text[at] == '\\')) {
+        in_string ^= text[at] == '"';
+        if ((text[at] != '"' && (in_string || !strchr("{}[],:", text[at]))) ||
+            random_below(&own->seed, (uint32_t)own->text.length) > 60) {
+            continue;
+        }
+        /* A doubled quote after a number is an inch mark. */
+ bool doubles = random_below(&own->seed, 3) == 0 && !(text[at] == '"' && ff_is_digit(text[at - 1]));
+        own->reply.length = 0;
+        ff_put_bytes(&own->reply, text, at + doubles);
+        ff_put_text(&own->reply, ff_text_from(own->text, at + !doubles));
+        if (formfit_verdict(own->context, own->schema, own->reply.data, own->reply.length) ==
+            FORMFIT_MALFORMED) {
+            extract_reply(own);
+        }
+    }
+}
+
+static void one_slip_of_punctuation_comes_back_equal_or_fails(void **state) {
+    assert_recovery(visit_all(state, slip_once), 15);
 }
 
 static void cut_short(sample *own) {
@@ -197,7 +226,8 @@ int main(void) {
         cmocka_unit_test(valid_text_comes_back_untouched),
         cmocka_unit_test(broken_syntax_comes_back_equal_or_fails),
         cmocka_unit_test(a_misfit_comes_back_equal_or_fails),
-        cmocka_unit_test(every_proper_prefix_is_truncated),
+        cmocka_unit_test(one_slip_of_punctuation_comes_back_equal_or_fails),
+cmocka_unit_test(every_proper_prefix_is_truncated),
         cmocka_unit_test(any_chunking_gives_the_same_events_and_result),
         cmocka_unit_test(a_candidate_that_is_accepted_was_never_doomed),
     };

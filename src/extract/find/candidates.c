@@ -62,8 +62,8 @@ ff_finding ff_offer(ff_finder *finder, size_t end, formfit_status status, const 
     state->line_read = true;
     ff_pass_over(state, end);
     if (!state->aftermath.is_watched && (candidate->opener == '{' || candidate->opener == '[')) {
-        state->aftermath = (ff_aftermath){candidate->start, candidate->standing, true, false};
-    }
+        state->aftermath = (ff_aftermath){.start = candidate->start, .standing = candidate->standing, .is_watched = true}; }
+ state->aftermath.is_broken |= status == FORMFIT_MALFORMED || status == FORMFIT_AMBIGUOUS;
     return FF_FOUND_CANDIDATE;
 }
 
@@ -193,6 +193,9 @@ static bool is_entry(const ff_finder *finder, ff_source *source) {
     const ff_find_state *state = &finder->state;
     int before = character_before(state, source, 1);
     bool has_key = before == ':' && ff_is_among(character_before(state, source, 2), "\"'");
+    if (state->aftermath.is_broken && (has_key || ff_is_among(before, ",["))) {
+        return true;
+    }
     if (!has_key && !(state->open_brackets > 0 && ff_is_among(before, ",["))) {
         return false;
     }

@@ -120,12 +120,12 @@ static ff_finding take_fence(ff_finder *finder, ff_source *source, int mark) {
     }
     bool starts_line = ff_is_first_after(state, state->line);
     bool opens = ff_is_among(next, "\n{[\"") || next == FF_END || (starts_line && is_json);
-    if (length < 3 || (mark == '~' && !starts_line)) {
-        ff_pass_over(state, state->at + length);
-    } else if (state->fence.length && !(is_json && opens)) {
-        if (length >= state->fence.length) {
-            return close_fence(finder, state->at + length, false);
-        }
+    bool is_mark = length >= 3 && (mark != '~' || starts_line);
+    bool is_inside = state->fence.length && !(is_json && opens);
+    if (is_mark && is_inside && length >= state->fence.length) {
+        return close_fence(finder, state->at + length, false);
+    }
+    if (!is_mark || is_inside) {
         ff_pass_over(state, state->at + length);
     } else if (opens && ff_names_reasoning(language)) {
         begin_reasoning(state, body - state->at, 0);

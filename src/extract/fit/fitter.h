@@ -70,6 +70,10 @@ const ff_value *ff_realize(ff_fitter *fitter, const ff_reading *reading);
 formfit_status ff_fit_root(ff_fitter *fitter, const ff_value *value, bool explain, ff_buffer *out,
                            const ff_reading **found);
 
+/* For a value that passes: whether the schema has a place for each of its keys and containers, so
+ * that it would have noticed one at the wrong level. */
+bool ff_is_described(ff_fitter *fitter, const ff_value *root);
+
 /* The rest is for the files that propose readings. */
 
 bool ff_fitter_halted(ff_fitter *fitter);

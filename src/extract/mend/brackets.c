@@ -26,7 +26,8 @@ ff_mend_end ff_open_container(ff_mender *mender, ff_source *source, int opener) 
         ff_add_mend(mender, doubled ? "stray_bracket" : "python_literal", state->at);
     }
     ff_put_char(&mender->json, opener == '{' ? '{' : '[');
-    state->at += 1 + doubled;
+    state->is_nested |= state->depth > 1;
+ state->at += 1 + doubled;
     state->expects = FF_EXPECT_ENTRY;
     if (mender->observer && !mender->json.failed) {
         mender->observer->opened(mender->observer->user, mender);
@@ -41,7 +42,16 @@ static void close_frame(ff_mender *mender) {
     ff_complete_value(mender, frame->json_start);
 }
 
+static char last_written(const ff_mender *mender) {
+    return mender->json.data[mender->json.length - 1];
+}
+
 void ff_supply_closer(ff_mender *mender) {
+    mender->state.closed_early = mender->state.at; /* If wrongly, a bracket will be left over. */
+    if (last_written(mender) == ff_top_frame(mender)->closer) { mender->state.guess = mender->state.at; }
+    if (last_written(mender) == ']' && ff_top_frame(mender)->closer == ']' && ff_top_frame(mender)->count == 1) {
+        ff_note_gap(mender, ff_top_frame(mender)->offset, FORMFIT_AMBIGUOUS, "this bracket may be one too many, or may lack its partner");
+    }
     ff_add_mend(mender, "missing_bracket", mender->state.at);
     close_frame(mender);
 }
@@ -99,19 +109,23 @@ static ff_mend_end take_wrong_closer(ff_mender *mender, ff_source *source, int c
     if (source->starved) {
         return FF_MEND_GOING;
     }
-    if (closer == ')' || frame->closer == ')' || !state->is_evident) {
-        return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "this bracket does not match");
+    if (closer == ')' || frame->closer == ')' || !state->is_evident || frame->count == 0) { return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "this bracket does not match");
     }
-    if (is_stray) {
-        return drop_closer(mender);
+    if (is_stray && closer == ']' && last_written(mender) != ']') {
+        return ff_mend_fault(mender, FF_MEND_UNCLEAR, state->at,
+                             "this bracket may be one too many, or a list may lack its opening one");
     }
-    /* If the guess closed too much, a bracket will be left over. */
-    state->closed_early = depth > 1U + follows_gap ? state->at : 0;
+    if (is_stray || (!follows_gap && depth > 1)) {
+        state->guess = state->at;
+    }
+    if (is_stray) { return drop_closer(mender); }
+    
     if (follows_gap) {
         ff_supply_closer(mender);
         return FF_MEND_GOING;
     }
-    ff_add_mend(mender, "wrong_bracket", state->at);
+    state->closed_early = depth > 1 ? state->at : 0;
+ ff_add_mend(mender, "wrong_bracket", state->at);
     return close_with(mender, 1);
 }
 
@@ -134,7 +148,7 @@ ff_mend_end ff_take_closer(ff_mender *mender, ff_source *source, int closer) {
 /* The root is whole only once it is clear that no member follows its closing brace. */
 ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source) {
     ff_mend_state *state = &mender->state;
-    char last = mender->json.data[mender->json.length - 1];
+    char last = last_written(mender);
     size_t next = ff_is_closer(last) ? ff_skip_space(source, state->at) : state->at;
     int c = ff_is_closer(last) ? ff_peek(source, next) : FF_END;
     bool member_follows = false;
@@ -148,11 +162,13 @@ ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source) {
     }
     if (ff_is_closer(c) && state->is_evident) {
         state->at = next;
-        return drop_closer(mender);
+ state->guess = state->has_resumed ? next : state->guess;
+ return drop_closer(mender);
     }
     if (member_follows) {
         state->at--;
-        state->depth = 1;
+state->guess = state->is_nested ? state->at : state->guess;
+ state->depth = 1;
         state->expects = FF_EXPECT_ENTRY;
         mender->json.length--;
         return drop_closer(mender);

@@ -10,7 +10,8 @@
 
 /* Looking ahead stops after this many quotes in comments, which keeps the work linear. */
 enum {
-    MOST_COMMENT_QUOTES = 8
+    MOST_COMMENT_QUOTES = 8,
+ LONGEST_MEASURE = 7
 };
 
 typedef enum quote_role {
@@ -32,6 +33,10 @@ void ff_quoted_begin(ff_quoted *string, ff_source *source, size_t at, ff_string_
                           .start = start,
                           .at = start,
                           .counted = start};
+}
+
+static bool is_item(const ff_quoted *string) {
+    return string->place == FF_AS_ITEM || string->place == FF_AS_TUPLE_ITEM;
 }
 
 /* Apostrophes within words do not count. */
@@ -77,9 +82,7 @@ static bool carries_on(const ff_quoted *string, ff_source *source, size_t at) {
                ff_looking_at(source, at, "<|");
     }
     size_t next = skip_blank(string, source, at, true);
-    if (string->place == FF_AS_KEY) {
-        return ff_colon_length(source, next) > 0;
-    }
+    
     bool has_comma = false;
     for (size_t comma; (comma = ff_comma_length(source, next)) > 0; has_comma = true) {
         next = skip_blank(string, source, next + comma, false);
@@ -123,6 +126,17 @@ static bool follows_separator(const ff_quoted *string, const ff_source *source) 
     return ff_is_among(source->data[at - 1], ",\n");
 }
 
+/* Whether a short number stands before the quote as a word of its own, as in 27" or 6'2". */
+static bool follows_measure(const ff_quoted *string, const ff_source *source) {
+    size_t at = string->at;
+    while (at > string->start && string->at - at < LONGEST_MEASURE &&
+           ff_is_among(source->data[at - 1], "0123456789./'x")) {
+        at--;
+    }
+    return at < string->at && ff_is_digit(source->data[string->at - 1]) &&
+           (at == string->start || ff_is_among(source->data[at - 1], " \n("));
+}
+
 static quote_role role_in_quotation(ff_quoted *string, ff_source *source, size_t after) {
     size_t next = ff_skip_space(source, after);
     size_t comma = ff_comma_length(source, next);
@@ -141,8 +155,7 @@ static quote_role role_at_opening(const ff_quoted *string, ff_source *source, si
     if (next == '#' || next == '/') {
         return OPENS_QUOTATION;
     }
-    bool is_item = string->place == FF_AS_ITEM || string->place == FF_AS_TUPLE_ITEM;
-    if (is_item && ff_quote_at(source, ff_skip_indent(source, after)).family) {
+    if (is_item(string) && ff_quote_at(source, ff_skip_indent(source, after)).family) {
         return READS_TWO_WAYS;
     }
     return ENDS_STRING;
@@ -158,8 +171,7 @@ static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote q
         (ff_is_alphanumeric(next) || next == 0xC3)) {
         return STANDS_ALONE;
     }
-    if (string->place == FF_AS_KEY && !string->in_quotation &&
-        (next == ':' || !ff_is_alphanumeric(next) || before != ' ')) {
+    if (string->place == FF_AS_KEY) {
         return ENDS_STRING;
     }
     if (string->in_quotation) {
@@ -167,6 +179,11 @@ static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote q
     }
     if (next == ',' && !is_single && ff_is_letter(before)) {
         return ENDS_STRING;
+    }
+    if (is_item(string) && (next == ':' || next == quote.family || (ends_word && ff_starts_value(source, after) && next != '('))) {
+        /* A key that has strayed into a list, or the next item without its comma */
+        bool is_mark = next == quote.family && (is_single ? ends_word : follows_measure(string, source));
+ return is_mark ? STANDS_ALONE : ENDS_STRING;
     }
     bool could_open = ff_is_among(before, " \t\n=([{:,+");
     if (carries_on(string, source, after)) {
@@ -182,9 +199,9 @@ static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote q
         return READS_TWO_WAYS;
     }
     bool is_glued = !ff_is_space(next) && !ff_is_among(next, ",:;+\"'");
-    if (ff_is_digit(before) || (is_single && ends_word) ||
-        (string->escaped_quotation && !could_open)) {
-        if (next == ',' && string->place != FF_AS_MEMBER) {
+    if (follows_measure(string, source) || (is_single && ends_word) ||
+        (string->escaped_quotation && !could_open && next != '"')) {
+        if (next == ',' && (string->place != FF_AS_MEMBER || ff_peek(source, after + 1) != ' ' || ff_quote_at(source, ff_skip_space(source, after + 1)).family)) {
             return ENDS_STRING;
         }
         return ff_quote_at(source, beyond).family == quote.family && beyond > after ? ENDS_STRING
@@ -240,7 +257,7 @@ static ff_string_end take_quote(ff_quoted *string, ff_source *source, ff_quote q
     } else if (string->in_long_quotation) {
         role = is_long ? CLOSES_QUOTATION : STANDS_ALONE;
         length = is_long ? 3 : length;
-    } else if (is_long && !string->in_quotation && !carries_on(string, source, at + 3)) {
+    } else if (is_long && string->place != FF_AS_KEY && !string->in_quotation && !carries_on(string, source, at + 3)) {
         role = OPENS_QUOTATION; /* Such as a docstring */
         length = 3;
     } else {
@@ -272,8 +289,7 @@ static ff_string_end take_escape(ff_quoted *string, ff_source *source) {
                                    ff_read_escape(ff_slice(source, at, at + 6), &code_point)
                              : ff_is_among(c, "\"\\/bfnrt'") || c == string->opening.family;
     /* The last backslash of a folder's path does not escape the closing quote. */
-    bool ends_path = c == string->opening.family && string->illegal_escape &&
-                     !string->has_double_quotes &&
+    bool ends_path = c == string->opening.family && string->illegal_escape && string->place != FF_AS_KEY && !string->has_double_quotes &&
                      ff_starts_as_path(ff_slice(source, string->start, at)) &&
                      carries_on(string, source, at + 2);
     if (source->starved) {

@@ -129,7 +129,10 @@ static size_t run_end(ff_source *source, size_t start) {
             ff_odd_space_length(source, at) || (ff_quote_at(source, at).family && !is_apostrophe)) {
             return at;
         }
-        if (c == ':' && !ff_is_digit(ff_peek(source, at + 1)) &&
+        if (c == ':' && at == start) {
+ return at;
+}
+ if (c == ':' && !ff_is_digit(ff_peek(source, at + 1)) &&
             !ff_is_among(ff_peek(source, at + 1), "/\\")) {
             return at;
         }
@@ -144,6 +147,20 @@ static size_t run_end(ff_source *source, size_t start) {
     }
 }
 
+/* In a list, 05 or 2.152.11 may be two numbers that lack their comma. */
+static bool could_be_two_numbers(ff_text word) {
+    if (word.length == 2 && ff_is_digit(word.data[0]) && ff_is_digit(word.data[1])) {
+        return true;
+    }
+    size_t length = ff_number_length(word); for (size_t cut = length; cut > 0 && cut + 2 > length && cut < word.length; cut--) {
+        ff_text rest = ff_text_from(word, cut);
+        if (ff_number_length(rest) == rest.length && !ff_is_digit(word.data[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 ff_word ff_word_at(ff_source *source, size_t start, bool in_object) {
     size_t end = run_end(source, start);
     ff_word_kind kind = kind_of(ff_slice(source, start, end));
@@ -151,6 +168,9 @@ ff_word ff_word_at(ff_source *source, size_t start, bool in_object) {
         size_t next = ff_skip_indent(source, end);
         int c = ff_peek(source, next);
         bool is_whole = is_first && is_scalar(kind);
+        if (is_first && !in_object && kind == FF_WORD_TEXT && could_be_two_numbers(ff_slice(source, start, end))) {
+            break;
+        }
         if (ff_comma_length(source, next) || ff_is_closer(c) || c == FF_END || c == '\n' ||
             c == ')' || c == '`' || ff_odd_space_length(source, next) ||
             (is_whole && (c == '\\' || ff_comment_end(source, next, 0) > next)) ||

@@ -20,7 +20,7 @@ typedef struct ff_word {
     size_t end;
 } ff_word;
 
-ff_word ff_word_at(ff_source *source, size_t at, bool in_object);
+ff_word ff_word_at(ff_source *source, size_t start, bool in_object);
 
 /* Writes the JSON for a word that is not broken. A placeholder becomes a string. */
 void ff_write_word(ff_buffer *out, ff_text word, ff_word_kind kind);
