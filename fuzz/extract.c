@@ -72,9 +72,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     ff_text reply = {(const char *)data + 1, size - 1};
     const char *source = schemas[data[0] % FF_COUNT(schemas)];
+    static formfit_schema *compiled[FF_COUNT(schemas)];
+    formfit_schema **slot = &compiled[data[0] % FF_COUNT(schemas)];
     formfit_context *context = formfit_context_new(NULL);
-    formfit_schema *schema;
-    formfit_schema_compile(context, &schema, source, strlen(source), NULL);
+    if (!*slot) {
+        formfit_schema_compile(context, slot, source, strlen(source), NULL);
+    }
+    const formfit_schema *schema = *slot;
     formfit_status status = formfit_extract(context, schema, reply.data, reply.length);
     demand(status != FORMFIT_NO_MEMORY, "memory is said to have run out");
     demand(status == FORMFIT_VALID || formfit_feedback(context).length > 0,
@@ -89,7 +93,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     demand_same_from_stream(context, schema, reply, ff_buffer_text(&record));
     ff_buffer_free(&value);
     ff_buffer_free(&record);
-    formfit_schema_free(schema);
+
     formfit_context_free(context);
     return 0;
 }

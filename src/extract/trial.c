@@ -57,7 +57,8 @@ static void report_mends(const ff_job *job, const ff_candidate *candidate) {
 static formfit_status judge(const ff_job *job, const ff_document *document) {
     ff_extract_scratch *scratch = job->scratch;
     scratch->attempt.length = 0;
-    formfit_status status = job->extraction->judge(job->extraction->user, document, &scratch->attempt);
+    formfit_status status =
+        job->extraction->judge(job->extraction->user, document, &scratch->attempt);
     bool has_restarted =
         ff_fitter_start(&scratch->fitter, job->context, job->extraction->schema, job->reply.length);
     return has_restarted ? status : FORMFIT_NO_MEMORY;
@@ -109,8 +110,11 @@ formfit_status ff_try_document(const ff_job *job, ff_trial *trial, bool explain)
         status = ff_read_or_report(job->context, document, ff_buffer_text(&scratch->attempt));
         ff_evaluator_forget(scratch->fitter.goals.evaluator);
     }
-    if (status == FORMFIT_VALID && trial->is_guessed && !ff_is_described(&scratch->fitter, document->root)) {
-        status = fail_with(trial, FORMFIT_AMBIGUOUS, "the brackets do not match, and could be mended in more than one way", scratch->finder.mender.state.guess);
+    if (status == FORMFIT_VALID && trial->is_guessed &&
+        !ff_is_described(&scratch->fitter, document->root)) {
+        status = fail_with(trial, FORMFIT_AMBIGUOUS,
+                           "the brackets do not match, and could be mended in more than one way",
+                           scratch->finder.mender.state.guess);
     }
     return status == FORMFIT_VALID && job->extraction->judge ? judge(job, document) : status;
 }
@@ -267,7 +271,7 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
     }
     describe(job, trial, &mender->state);
     trial->is_guessed = mender->state.guess != 0;
- scratch->fitter.origin = mender;
+    scratch->fitter.origin = mender;
     scratch->fitter.document = &scratch->document;
     scratch->fitter.reply = job->reply;
     if (mender->state.respelling_count > 0 && trial->json.data != mender->json.data) {
@@ -324,7 +328,7 @@ formfit_status ff_explain_trial(const ff_job *job, ff_trial *trial) {
     }
     if (trial->json.data) {
         size_t repair_count = context->result.repair_count;
- trial->is_guessed = trial->needs_fit = false;
+        trial->is_guessed = trial->needs_fit = false;
         formfit_status status = read_json(job, trial, true);
         status = status == FORMFIT_VALID ? ff_try_document(job, trial, true) : status;
         context->result.repair_count = repair_count;

@@ -23,9 +23,9 @@ typedef struct ff_trial {
     unsigned fits; /* Those that it was allowed */
     uint64_t keys; /* A bit for each key, by its hash */
     bool is_echo;
-    bool has_gap; /* It is closed, but part of it has no sure value. */
+    bool has_gap;    /* It is closed, but part of it has no sure value. */
     bool is_guessed; /* A bracket was mended in one of several ways. */
- bool needs_fit;
+    bool needs_fit;
     bool is_wrapped;    /* It was put in a list. */
     bool is_numeric;    /* It is numbers in brackets, within a sentence. */
     bool is_slight;     /* It may be a citation, or an empty value that the prose mentions. */

@@ -73,7 +73,8 @@ static formfit_status extract_reply(sample *own) {
     } else {
         own->different++;
         const formfit_result *result = formfit_last_result(own->context);
-        size_t offset = result->repair_count > 0 ? result->repairs[result->repair_count - 1].offset : 0;
+        size_t offset =
+            result->repair_count > 0 ? result->repairs[result->repair_count - 1].offset : 0;
         print_error("%.*s changes after %s: %.120s\n", FF_SHOW(own->id),
                     result->repair_count > 0 ? result->repairs[result->repair_count - 1].kind : "",
                     reply.data + (offset < reply.length && offset > 50 ? offset - 50 : 0));
@@ -157,7 +158,8 @@ static void slip_once(sample *own) {
             continue;
         }
         /* A doubled quote after a number is an inch mark. */
- bool doubles = random_below(&own->seed, 3) == 0 && !(text[at] == '"' && ff_is_digit(text[at - 1]));
+        bool doubles =
+            random_below(&own->seed, 3) == 0 && !(text[at] == '"' && ff_is_digit(text[at - 1]));
         own->reply.length = 0;
         ff_put_bytes(&own->reply, text, at + doubles);
         ff_put_text(&own->reply, ff_text_from(own->text, at + !doubles));
@@ -187,6 +189,18 @@ static void cut_short(sample *own) {
 
 static void every_proper_prefix_is_truncated(void **state) {
     visit_all(state, cut_short);
+}
+
+static void cut_messy(sample *own) {
+    write_messy_reply(&own->reply, own->value, &own->seed);
+    while (own->is_valid && own->reply.length > 1) {
+        own->reply.length -= 1 + random_below(&own->seed, (uint32_t)own->reply.length / 4 + 1);
+        extract_reply(own);
+    }
+}
+
+static void a_messy_reply_that_is_cut_off_gives_no_piece(void **state) {
+    assert_int_equal(visit_all(state, cut_messy).different, 0);
 }
 
 static void divide(sample *own) {
@@ -227,7 +241,8 @@ int main(void) {
         cmocka_unit_test(broken_syntax_comes_back_equal_or_fails),
         cmocka_unit_test(a_misfit_comes_back_equal_or_fails),
         cmocka_unit_test(one_slip_of_punctuation_comes_back_equal_or_fails),
-cmocka_unit_test(every_proper_prefix_is_truncated),
+        cmocka_unit_test(every_proper_prefix_is_truncated),
+        cmocka_unit_test(a_messy_reply_that_is_cut_off_gives_no_piece),
         cmocka_unit_test(any_chunking_gives_the_same_events_and_result),
         cmocka_unit_test(a_candidate_that_is_accepted_was_never_doomed),
     };

@@ -62,8 +62,10 @@ ff_finding ff_offer(ff_finder *finder, size_t end, formfit_status status, const 
     state->line_read = true;
     ff_pass_over(state, end);
     if (!state->aftermath.is_watched && (candidate->opener == '{' || candidate->opener == '[')) {
-        state->aftermath = (ff_aftermath){.start = candidate->start, .standing = candidate->standing, .is_watched = true}; }
- state->aftermath.is_broken |= status == FORMFIT_MALFORMED || status == FORMFIT_AMBIGUOUS;
+        state->aftermath = (ff_aftermath){
+            .start = candidate->start, .standing = candidate->standing, .is_watched = true};
+    }
+    state->aftermath.is_broken |= status == FORMFIT_MALFORMED || status == FORMFIT_AMBIGUOUS;
     return FF_FOUND_CANDIDATE;
 }
 
@@ -77,13 +79,6 @@ ff_finding ff_offer_pieces(ff_finder *finder, size_t end) {
              "this bracket closes nothing; a bracket or a quote before it is out of place",
              end - 1);
     return FF_FOUND_PIECES;
-}
-
-/* Whether the mender took closing brackets after the value's own. */
-static bool ends_with_stray(const ff_mender *mender) {
-    size_t count = mender->state.mend_count;
-    return count > 0 && mender->mends[count - 1].offset == mender->state.at - 1 &&
-           strcmp(mender->mends[count - 1].kind, "stray_bracket") == 0;
 }
 
 /* An index, a check box, or a bracket that the prose speaks of. */
@@ -201,8 +196,8 @@ static bool is_entry(const ff_finder *finder, ff_source *source) {
     }
     size_t end = finder->mender.state.at;
     int next = ff_peek(source, ff_skip_space(source, end));
-    return ends_with_stray(&finder->mender) || ff_is_closer(next) || next == ',' ||
-           next == FF_END || next == '`';
+    return finder->mender.state.overran || ff_is_closer(next) || next == ',' || next == FF_END ||
+           next == '`';
 }
 
 static ff_finding take_value(ff_finder *finder, ff_source *source) {
@@ -223,7 +218,7 @@ static ff_finding take_value(ff_finder *finder, ff_source *source) {
         return FF_FOUND_NOTHING;
     }
     if (state->aftermath.goes_on && character_before(state, source, 1) == ',' &&
-        ends_with_stray(&finder->mender)) {
+        finder->mender.state.overran) {
         return ff_offer_pieces(finder, end);
     }
     if (is_piece) {

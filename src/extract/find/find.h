@@ -63,8 +63,8 @@ typedef struct ff_aftermath {
     size_t start;
     ff_standing standing;
     bool is_watched; /* There are some. */
-    bool is_broken; /* One of them is malformed, so its end is not known. */
- bool goes_on;    /* A comma or a quote follows one. */
+    bool is_broken;  /* One of them is malformed, so its end is not known. */
+    bool goes_on;    /* A comma or a quote follows one. */
 } ff_aftermath;
 
 typedef struct ff_find_state {

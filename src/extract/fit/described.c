@@ -18,7 +18,8 @@ static const ff_goal *settle(ff_fitter *fitter, const ff_goal *goal, const ff_va
     return goal;
 }
 
-static bool is_described(ff_fitter *fitter, const ff_goal *goal, const ff_value *value, bool is_member) {
+static bool is_described(ff_fitter *fitter, const ff_goal *goal, const ff_value *value,
+                         bool is_member) {
     ff_goals *goals = &fitter->goals;
     if (!ff_is(value, FF_CONTAINERS)) {
         return true;

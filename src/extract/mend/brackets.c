@@ -27,7 +27,7 @@ ff_mend_end ff_open_container(ff_mender *mender, ff_source *source, int opener) 
     }
     ff_put_char(&mender->json, opener == '{' ? '{' : '[');
     state->is_nested |= state->depth > 1;
- state->at += 1 + doubled;
+    state->at += 1 + doubled;
     state->expects = FF_EXPECT_ENTRY;
     if (mender->observer && !mender->json.failed) {
         mender->observer->opened(mender->observer->user, mender);
@@ -48,9 +48,13 @@ static char last_written(const ff_mender *mender) {
 
 void ff_supply_closer(ff_mender *mender) {
     mender->state.closed_early = mender->state.at; /* If wrongly, a bracket will be left over. */
-    if (last_written(mender) == ff_top_frame(mender)->closer) { mender->state.guess = mender->state.at; }
-    if (last_written(mender) == ']' && ff_top_frame(mender)->closer == ']' && ff_top_frame(mender)->count == 1) {
-        ff_note_gap(mender, ff_top_frame(mender)->offset, FORMFIT_AMBIGUOUS, "this bracket may be one too many, or may lack its partner");
+    if (last_written(mender) == ff_top_frame(mender)->closer) {
+        mender->state.guess = mender->state.at;
+    }
+    if (last_written(mender) == ']' && ff_top_frame(mender)->closer == ']' &&
+        ff_top_frame(mender)->count == 1) {
+        ff_note_gap(mender, ff_top_frame(mender)->offset, FORMFIT_AMBIGUOUS,
+                    "this bracket may be one too many, or may lack its partner");
     }
     ff_add_mend(mender, "missing_bracket", mender->state.at);
     close_frame(mender);
@@ -109,23 +113,27 @@ static ff_mend_end take_wrong_closer(ff_mender *mender, ff_source *source, int c
     if (source->starved) {
         return FF_MEND_GOING;
     }
-    if (closer == ')' || frame->closer == ')' || !state->is_evident || frame->count == 0) { return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "this bracket does not match");
+    if (closer == ')' || frame->closer == ')' || !state->is_evident || frame->count == 0) {
+        return ff_mend_fault(mender, FF_MEND_BROKEN, state->at, "this bracket does not match");
     }
     if (is_stray && closer == ']' && last_written(mender) != ']') {
-        return ff_mend_fault(mender, FF_MEND_UNCLEAR, state->at,
-                             "this bracket may be one too many, or a list may lack its opening one");
+        return ff_mend_fault(
+            mender, FF_MEND_UNCLEAR, state->at,
+            "this bracket may be one too many, or a list may lack its opening one");
     }
     if (is_stray || (!follows_gap && depth > 1)) {
         state->guess = state->at;
     }
-    if (is_stray) { return drop_closer(mender); }
-    
+    if (is_stray) {
+        return drop_closer(mender);
+    }
+
     if (follows_gap) {
         ff_supply_closer(mender);
         return FF_MEND_GOING;
     }
     state->closed_early = depth > 1 ? state->at : 0;
- ff_add_mend(mender, "wrong_bracket", state->at);
+    ff_add_mend(mender, "wrong_bracket", state->at);
     return close_with(mender, 1);
 }
 
@@ -162,13 +170,14 @@ ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source) {
     }
     if (ff_is_closer(c) && state->is_evident) {
         state->at = next;
- state->guess = state->has_resumed ? next : state->guess;
- return drop_closer(mender);
+        state->overran = true;
+        state->guess = state->has_resumed ? next : state->guess;
+        return drop_closer(mender);
     }
     if (member_follows) {
         state->at--;
-state->guess = state->is_nested ? state->at : state->guess;
- state->depth = 1;
+        state->guess = state->is_nested ? state->at : state->guess;
+        state->depth = 1;
         state->expects = FF_EXPECT_ENTRY;
         mender->json.length--;
         return drop_closer(mender);

@@ -124,7 +124,7 @@ static ff_mend_end begin_entry(ff_mender *mender, const ff_source *source) {
         ff_add_mend(mender, "missing_comma", state->at);
     }
     if (frame->count++ > 0) {
- state->has_resumed |= mender->json.data[mender->json.length - 1] == '}';
+        state->has_resumed |= mender->json.data[mender->json.length - 1] == '}';
         ff_put_char(&mender->json, ',');
     }
     state->went_on |= state->closed_early != 0;
@@ -243,7 +243,9 @@ ff_mend_end ff_mend_whole(ff_mender *mender, ff_text text) {
     ff_mender_begin(mender, 0);
     ff_mend_end end = ff_mender_run(mender, &source);
     bool has_more = ff_skip_space(&source, mender->state.at) < text.length;
-    return end == FF_MEND_DONE && (has_more || mender->state.gap_fault || mender->state.guess) ? FF_MEND_BROKEN : end;
+    return end == FF_MEND_DONE && (has_more || mender->state.gap_fault || mender->state.guess)
+               ? FF_MEND_BROKEN
+               : end;
 }
 
 /* The characters of an open string that cannot change with what comes next. */

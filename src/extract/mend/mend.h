@@ -80,11 +80,12 @@ typedef struct ff_mend_state {
     bool has_quotes;
     bool has_literal_backslashes;
     size_t could_be_literal; /* A string with legal escapes that looks like a path, or 0 */
-    size_t guess; /* A bracket whose fault may also lie in a container before it, or 0 */
- bool is_nested;
- bool has_resumed; /* An entry has followed an object. */
- size_t closed_early;     /* Where an outer bracket closed an inner container too, or 0 */
-    bool went_on;            /* An entry followed that. */
+    size_t guess;            /* A bracket whose fault may also lie in a container before it, or 0 */
+    bool overran;            /* Brackets followed the one that closed it. */
+    bool is_nested;
+    bool has_resumed;    /* An entry has followed an object. */
+    size_t closed_early; /* Where an outer bracket closed an inner container too, or 0 */
+    bool went_on;        /* An entry followed that. */
 } ff_mend_state;
 
 /* Start one with ff_mender_init(). */

@@ -11,7 +11,7 @@
 /* Looking ahead stops after this many quotes in comments, which keeps the work linear. */
 enum {
     MOST_COMMENT_QUOTES = 8,
- LONGEST_MEASURE = 7
+    LONGEST_MEASURE = 7
 };
 
 typedef enum quote_role {
@@ -82,7 +82,7 @@ static bool carries_on(const ff_quoted *string, ff_source *source, size_t at) {
                ff_looking_at(source, at, "<|");
     }
     size_t next = skip_blank(string, source, at, true);
-    
+
     bool has_comma = false;
     for (size_t comma; (comma = ff_comma_length(source, next)) > 0; has_comma = true) {
         next = skip_blank(string, source, next + comma, false);
@@ -180,10 +180,12 @@ static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote q
     if (next == ',' && !is_single && ff_is_letter(before)) {
         return ENDS_STRING;
     }
-    if (is_item(string) && (next == ':' || next == quote.family || (ends_word && ff_starts_value(source, after) && next != '('))) {
+    if (is_item(string) && (next == ':' || next == quote.family ||
+                            (ends_word && ff_starts_value(source, after) && next != '('))) {
         /* A key that has strayed into a list, or the next item without its comma */
-        bool is_mark = next == quote.family && (is_single ? ends_word : follows_measure(string, source));
- return is_mark ? STANDS_ALONE : ENDS_STRING;
+        bool is_mark =
+            next == quote.family && (is_single ? ends_word : follows_measure(string, source));
+        return is_mark ? STANDS_ALONE : ENDS_STRING;
     }
     bool could_open = ff_is_among(before, " \t\n=([{:,+");
     if (carries_on(string, source, after)) {
@@ -201,7 +203,8 @@ static quote_role role_of_quote(ff_quoted *string, ff_source *source, ff_quote q
     bool is_glued = !ff_is_space(next) && !ff_is_among(next, ",:;+\"'");
     if (follows_measure(string, source) || (is_single && ends_word) ||
         (string->escaped_quotation && !could_open && next != '"')) {
-        if (next == ',' && (string->place != FF_AS_MEMBER || ff_peek(source, after + 1) != ' ' || ff_quote_at(source, ff_skip_space(source, after + 1)).family)) {
+        if (next == ',' && (string->place != FF_AS_MEMBER || ff_peek(source, after + 1) != ' ' ||
+                            ff_quote_at(source, ff_skip_space(source, after + 1)).family)) {
             return ENDS_STRING;
         }
         return ff_quote_at(source, beyond).family == quote.family && beyond > after ? ENDS_STRING
@@ -257,7 +260,8 @@ static ff_string_end take_quote(ff_quoted *string, ff_source *source, ff_quote q
     } else if (string->in_long_quotation) {
         role = is_long ? CLOSES_QUOTATION : STANDS_ALONE;
         length = is_long ? 3 : length;
-    } else if (is_long && string->place != FF_AS_KEY && !string->in_quotation && !carries_on(string, source, at + 3)) {
+    } else if (is_long && string->place != FF_AS_KEY && !string->in_quotation &&
+               !carries_on(string, source, at + 3)) {
         role = OPENS_QUOTATION; /* Such as a docstring */
         length = 3;
     } else {
@@ -289,7 +293,8 @@ static ff_string_end take_escape(ff_quoted *string, ff_source *source) {
                                    ff_read_escape(ff_slice(source, at, at + 6), &code_point)
                              : ff_is_among(c, "\"\\/bfnrt'") || c == string->opening.family;
     /* The last backslash of a folder's path does not escape the closing quote. */
-    bool ends_path = c == string->opening.family && string->illegal_escape && string->place != FF_AS_KEY && !string->has_double_quotes &&
+    bool ends_path = c == string->opening.family && string->illegal_escape &&
+                     string->place != FF_AS_KEY && !string->has_double_quotes &&
                      ff_starts_as_path(ff_slice(source, string->start, at)) &&
                      carries_on(string, source, at + 2);
     if (source->starved) {

@@ -140,8 +140,8 @@ ff_mend_end ff_continue_string(ff_mender *mender, ff_source *source) {
         ff_top_frame(mender)->count--;
         ff_supply_closer(mender);
         ff_top_frame(mender)->count++;
- mender->state.went_on = true;
- mender->state.guess = mender->state.has_resumed ? mender->state.at : mender->state.guess;
+        mender->state.went_on = true;
+        mender->state.guess = mender->state.has_resumed ? mender->state.at : mender->state.guess;
         ff_put_char(&mender->json, ',');
     }
     size_t json_start = mender->json.length;

@@ -130,9 +130,9 @@ static size_t run_end(ff_source *source, size_t start) {
             return at;
         }
         if (c == ':' && at == start) {
- return at;
-}
- if (c == ':' && !ff_is_digit(ff_peek(source, at + 1)) &&
+            return at;
+        }
+        if (c == ':' && !ff_is_digit(ff_peek(source, at + 1)) &&
             !ff_is_among(ff_peek(source, at + 1), "/\\")) {
             return at;
         }
@@ -152,7 +152,8 @@ static bool could_be_two_numbers(ff_text word) {
     if (word.length == 2 && ff_is_digit(word.data[0]) && ff_is_digit(word.data[1])) {
         return true;
     }
-    size_t length = ff_number_length(word); for (size_t cut = length; cut > 0 && cut + 2 > length && cut < word.length; cut--) {
+    size_t length = ff_number_length(word);
+    for (size_t cut = length; cut > 0 && cut + 2 > length && cut < word.length; cut--) {
         ff_text rest = ff_text_from(word, cut);
         if (ff_number_length(rest) == rest.length && !ff_is_digit(word.data[length])) {
             return true;
@@ -168,7 +169,8 @@ ff_word ff_word_at(ff_source *source, size_t start, bool in_object) {
         size_t next = ff_skip_indent(source, end);
         int c = ff_peek(source, next);
         bool is_whole = is_first && is_scalar(kind);
-        if (is_first && !in_object && kind == FF_WORD_TEXT && could_be_two_numbers(ff_slice(source, start, end))) {
+        if (is_first && !in_object && kind == FF_WORD_TEXT &&
+            could_be_two_numbers(ff_slice(source, start, end))) {
             break;
         }
         if (ff_comma_length(source, next) || ff_is_closer(c) || c == FF_END || c == '\n' ||
