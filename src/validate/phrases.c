@@ -186,7 +186,9 @@ void ff_put_hint(ff_phrasing *p, const ff_node *node) {
     ff_options options;
     ff_options_start(&options, NULL);
     ff_options_add_node(p, &options, node);
-    if (options.kinds != FF_ALL_KINDS && (options.kinds || options.shown_count > 0)) {
+    if (options.kinds == (FF_ALL_KINDS & ~FF_NULLS) && options.shown_count == 0) {
+        ff_put(p->out, " (anything but null)");
+    } else if (options.kinds != FF_ALL_KINDS && (options.kinds || options.shown_count > 0)) {
         ff_put(p->out, " (");
         ff_put_options(p, &options);
         ff_put_char(p->out, ')');

@@ -62,7 +62,8 @@ static void survey_child(ff_surveyor *s, ff_survey *found, const ff_application 
                          const ff_scope *scope) {
     bool passes = ff_evaluate(s->evaluator, child->node, child->value, scope) != FF_FAILS;
     bool is_declared = child->keyword == FF_KEYWORD_PROPERTIES;
-    if (is_declared && child->position < FF_MOST_TAGS && lists_values(child->node)) {
+    bool has_own_schema = is_declared || child->index != FF_NO_INDEX;
+    if (has_own_schema && child->position < FF_MOST_TAGS && lists_values(child->node)) {
         found->listed |= 1ULL << child->position;
         found->refused |= (uint64_t)!passes << child->position;
         found->likeness += passes ? CHILD_LISTED : 0;

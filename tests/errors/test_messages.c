@@ -92,7 +92,7 @@ static void arrays_name_the_items_at_fault(void **state) {
                   "(root): must have at most 2 items, got 3\n"
                   "(root): must have unique items, but items 0 and 2 are both 1.0");
     assert_errors(state, "{`prefixItems`:[{}],`items`:false}", "[1,2]",
-                  "/1: must not be present: the array takes at most 1 item, got 2");
+                  "/1: must not be present: the array takes at most 1 item, got the extra item 2");
     assert_errors(state, "{`contains`:{`const`:`admin`}}", "[`user`]",
                   "(root): must contain at least 1 item that is `admin`, got 0");
     assert_errors(state, "{`contains`:{`minimum`:1},`maxContains`:1}", "[1,2]",

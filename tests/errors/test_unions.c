@@ -123,6 +123,23 @@ static void a_union_of_nothing_still_gives_an_error(void **state) {
                   "(root): must not be present: the schema allows no value here, got 1");
 }
 
+static void an_item_of_a_tuple_may_be_the_tag(void **state) {
+    assert_errors(state,
+                  "{`anyOf`:[{`prefixItems`:[{`const`:`add`},{`type`:`integer`}]},"
+                  "{`prefixItems`:[{`const`:`say`},{`type`:`string`}],`maxItems`:2}]}",
+                  "[`say`,1,2]",
+                  "(root): must have at most 2 items, got 3\n"
+                  "/1: must be a string, got the number 1");
+}
+
+static void every_alternative_is_named_once(void **state) {
+    assert_errors(state, "{`anyOf`:[{`multipleOf`:30},{`multipleOf`:3},{`multipleOf`:30}]}", "7",
+                  "(root): must be a multiple of 30, or be a multiple of 3, got 7");
+    assert_errors(state, "{`anyOf`:[{`const`:`high`},{`pattern`:`%$`}]}", "`hihg`",
+                  "(root): must be `high`, or match the pattern %$, got `hihg`; "
+                  "did you mean `high`?");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(the_type_chooses),
@@ -141,6 +158,8 @@ int main(void) {
         WITH_CONTEXT(a_literal_pattern_is_a_tag),
         WITH_CONTEXT(two_matches_are_both_named),
         WITH_CONTEXT(a_union_of_nothing_still_gives_an_error),
+        WITH_CONTEXT(an_item_of_a_tuple_may_be_the_tag),
+        WITH_CONTEXT(every_alternative_is_named_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -224,22 +224,44 @@ static bool word_missing_one_of(ff_phrasing *p, const ff_frame *frame, const ff_
     return true;
 }
 
+typedef struct span {
+    size_t start;
+    size_t length;
+} span;
+
+static bool repeats_earlier(const ff_buffer *out, const span *spans, size_t last) {
+    for (size_t i = 0; i < last && !out->failed; i++) {
+        if (ff_text_equal((ff_text){out->data + spans[i].start, spans[i].length},
+                          (ff_text){out->data + spans[last].start, spans[last].length})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool word_alternatives(ff_phrasing *p, const ff_frame *frame, const ff_meant *meant) {
     ff_buffer *out = p->out;
     size_t start = out->length;
     ff_put_must(p, frame);
-    size_t first = out->length;
+    span demands[FF_MOST_TIED];
     size_t distinct = 0;
+    ff_options listed;
+    ff_options_start(&listed, frame->via.value);
     for (size_t i = 0; i < meant->alternative_count; i++) {
+        const ff_fault *fault = &meant->alternatives[i];
         size_t before = out->length;
         ff_put(out, i > 0 ? ", or " : "");
-        size_t demand = out->length;
-        ff_put_demand(p, &meant->alternatives[i]);
-        bool is_repeat = !out->failed && ff_text_find((ff_text){out->data + first, before - first},
-                                                      (ff_text){out->data + demand,
-                                                                out->length - demand}) != SIZE_MAX;
-        out->length = is_repeat ? before : out->length;
-        distinct += !is_repeat;
+        demands[distinct].start = out->length;
+        ff_put_demand(p, fault);
+        demands[distinct].length = out->length - demands[distinct].start;
+        if (repeats_earlier(out, demands, distinct)) {
+            out->length = before;
+        } else {
+            distinct++;
+        }
+        if (fault->keyword == FF_KEYWORD_ENUM || fault->keyword == FF_KEYWORD_CONST) {
+            ff_options_add_choices(p, &listed, fault->choices);
+        }
     }
     if (distinct < 2) {
         out->length = start;
@@ -251,6 +273,7 @@ static bool word_alternatives(ff_phrasing *p, const ff_frame *frame, const ff_me
                        "other alternatives");
     }
     put_got(p, frame->via.value);
+    ff_put_suggestion(p, &listed.nearest);
     return true;
 }
 

@@ -189,7 +189,7 @@ void ff_word_forbidden(ff_phrasing *p, const ff_frame *frame, const ff_frame *pa
         } else {
             ff_put(p->out, ": the schema allows no value here");
         }
-        ff_put(p->out, ", got ");
+        ff_put(p->out, via->position != FF_NO_INDEX ? ", got the extra item " : ", got ");
         ff_put_quoted(p, via->value);
     }
 }
