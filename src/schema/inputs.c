@@ -131,6 +131,9 @@ formfit_status formfit_inputs(formfit_context *context, const char *text, size_t
     formfit_schema *schema = NULL;
     formfit_status status =
         ff_compile(context, &schema, (ff_text){text, length}, options, FF_COMPILE_SALVAGE);
+    if (status == FORMFIT_VALID && !ff_is(schema->root->source, FF_OBJECTS | FF_BOOLEANS)) {
+        status = ff_fail(context, FORMFIT_BAD_SCHEMA, "a schema must be an object, true or false");
+    }
     ff_inputs inputs;
     if (status == FORMFIT_VALID && ff_find_inputs(&inputs, schema->root, &context->arena)) {
         ff_buffer_clear(&context->buffer);

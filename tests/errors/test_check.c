@@ -139,6 +139,46 @@ static void any_allocation_may_fail(void **state) {
     fail_each_allocation(check_faulty, FORMFIT_BAD_SCHEMA);
 }
 
+static void faults_come_in_the_order_of_the_text(void **state) {
+    check(*state, "{`properties`:{`a`:{`minimum`:`1`}},`maximum`:`2`,`type`:5}");
+    const formfit_error *errors = formfit_last_result(*state)->errors;
+    assert_string_equal(errors[0].keyword_location.data, "/properties/a/minimum");
+    assert_string_equal(errors[1].keyword_location.data, "/maximum");
+    assert_string_equal(errors[2].keyword_location.data, "/type");
+}
+
+static void what_only_the_meta_schema_forbids_is_pointed_out(void **state) {
+    assert_warning(state, "{`type`:[`null`,`null`]}", "/type/1", "`null` is listed twice");
+    assert_warning(state, "{`dependentRequired`:{`a`:[`b`,`b`]}}", "/dependentRequired/a/1",
+                   "`b` is listed twice");
+    assert_warning(state, "{`$anchor`:`#a`}", "/$anchor",
+                   "should be a plain name that starts with a letter, got `#a`");
+    assert_warning(state, "{`$id`:`#a`}", "/$id",
+                   "should be a URI with no fragment (`$anchor` names a subschema), got `#a`");
+    assert_warning(state, "{`prefixItems`:[]}", "/prefixItems",
+                   "should be a list of at least one schema, got []");
+    assert_warning(state, "{`contentEncoding`:64}", "/contentEncoding",
+                   "should be a string, got 64");
+    assert_no_warning(state, "{`$id`:`urn:a#`,`$anchor`:`_a-1.b`}");
+    assert_no_warning(state, "{" DRAFT7 ",`$id`:`#a`}");
+}
+
+static void a_tool_given_in_place_of_its_schema_is_pointed_out(void **state) {
+    assert_warning(state, "{`name`:`t`,`inputSchema`:{`type`:`object`}}", "/inputSchema",
+                   "unknown keyword `inputSchema` has no effect; "
+                   "if the schema is inside it, give that alone");
+}
+
+static void what_can_never_pass_is_pointed_out(void **state) {
+    assert_warning(state, "{`enum`:[]}", "/enum", "no value can pass, since the list is empty");
+    assert_warning(state,
+                   "{`properties`:{`id`:{},`email`:{}},`additionalProperties`:false,"
+                   "`oneOf`:[{`required`:[`id`]},{`required`:[`emial`]}]}",
+                   "/oneOf/1/required/0",
+                   "`emial` is required, but the object forbids it, so this branch cannot pass; "
+                   "did you mean `email`?");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(every_fault_is_listed_and_warnings_come_too),
@@ -152,6 +192,10 @@ int main(void) {
         WITH_CONTEXT(contradictions_are_pointed_out),
         WITH_CONTEXT(warnings_stop_at_the_limit_on_errors),
         WITH_CONTEXT(any_allocation_may_fail),
+        WITH_CONTEXT(faults_come_in_the_order_of_the_text),
+        WITH_CONTEXT(what_only_the_meta_schema_forbids_is_pointed_out),
+        WITH_CONTEXT(a_tool_given_in_place_of_its_schema_is_pointed_out),
+        WITH_CONTEXT(what_can_never_pass_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,11 @@ static void output_formats_cope_with_the_unwritten_rule_that_closes_an_object(vo
     formfit_schema_free(schema);
 }
 
+static void two_spellings_of_a_field_must_agree(void **state) {
+    assert_bad(state, "{`type`:`STRING`,`min_length`:5,`minLength`:1}", "/minLength");
+    assert_parts(state, "{`type`:`STRING`,`min_length`:2,`minLength`:2}", "`ab`", "`a`");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(type_names_come_in_any_letter_case),
@@ -158,6 +163,7 @@ int main(void) {
         WITH_CONTEXT(a_keyword_that_genai_lacks_is_a_bad_schema),
         WITH_CONTEXT(descriptive_fields_assert_nothing),
         WITH_CONTEXT(output_formats_cope_with_the_unwritten_rule_that_closes_an_object),
+        WITH_CONTEXT(two_spellings_of_a_field_must_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

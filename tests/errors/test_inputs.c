@@ -83,6 +83,11 @@ static void any_allocation_may_fail(void **state) {
     fail_each_allocation(find_inputs, FORMFIT_VALID);
 }
 
+static void a_value_that_is_no_schema_is_a_bad_schema(void **state) {
+    assert_int_equal(formfit_inputs(*state, "[]", 2, NULL), FORMFIT_BAD_SCHEMA);
+    assert_int_equal(formfit_inputs(*state, "true", 4, NULL), FORMFIT_VALID);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(required_names_are_united_without_repeats),
@@ -94,6 +99,7 @@ int main(void) {
         WITH_CONTEXT(anchors_are_followed),
         WITH_CONTEXT(text_that_is_not_json_is_a_bad_schema),
         WITH_CONTEXT(any_allocation_may_fail),
+        WITH_CONTEXT(a_value_that_is_no_schema_is_a_bad_schema),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

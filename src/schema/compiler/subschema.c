@@ -65,6 +65,11 @@ static ff_keyword genai_keyword(ff_compiler *c, const ff_subschema *s, const ff_
                  "with --dialect",
                  FF_SHOW(ff_value_text(key)));
     }
+    const ff_value *earlier = keyword < FF_KEYWORD_TITLE ? ff_value_of(s, keyword) : NULL;
+    if (earlier && !ff_are_same(c, earlier, key + 1)) {
+        ff_fault(c, s->site, key, "%s is given twice, in two spellings and with different values",
+                 facts->name);
+    }
     return keyword;
 }
 

@@ -1,12 +1,12 @@
 /* Says whether a schema is usable, and warns of slips in it. */
 #include "schema/compile.h"
 #include "validate/check/checker.h"
+#include "json/pointer.h"
 
 enum {
     RECENT_NOTES = 100,
     BASE_LOOKUPS = 1 << 22
 };
-#include "json/pointer.h"
 
 /* A subschema is looked at again within each composition that holds it. */
 static bool is_repeat(const formfit_context *context, const formfit_note *note) {
@@ -47,15 +47,18 @@ void ff_warn(ff_checker *checker, const char *kind, const ff_value *culprit) {
     ff_buffer_clear(&context->buffer);
 }
 
-/* Into the order of the text. They are few, and qsort() may allocate behind the caller's back. */
-static void sort_notes(formfit_note *notes, size_t count) {
+/* Errors or notes, into the order of the text. They are few, and qsort() may allocate behind the
+ * caller's back. `field` is where each has its offset. */
+static void sort_by_offset(void *findings, size_t count, size_t size, size_t field) {
+    char moved[FF_MAX(sizeof(formfit_note), sizeof(formfit_error))];
     for (size_t i = 1; i < count; i++) {
-        formfit_note note = notes[i];
-        size_t at = i;
-        for (; at > 0 && notes[at - 1].offset > note.offset; at--) {
-            notes[at] = notes[at - 1];
+        char *at = (char *)findings + i * size;
+        size_t offset = *(size_t *)(at + field);
+        memcpy(moved, at, size);
+        for (; at != findings && *(size_t *)(at - size + field) > offset; at -= size) {
+            memcpy(at, at - size, size);
         }
-        notes[at] = note;
+        memcpy(at, moved, size);
     }
 }
 
@@ -80,7 +83,6 @@ static void add_warnings(formfit_context *context, const formfit_schema *schema,
             ff_check_rules(&checker, nodes[i]);
         }
     }
-    sort_notes(context->notes, context->result.note_count);
 }
 
 formfit_status formfit_check(formfit_context *context, const char *text, size_t length,
@@ -99,6 +101,10 @@ formfit_status formfit_check(formfit_context *context, const char *text, size_t 
     if (schema && !context->out_of_memory) {
         add_warnings(context, schema, source, status == FORMFIT_VALID);
     }
+    sort_by_offset(context->errors, context->result.error_count, sizeof(formfit_error),
+                   offsetof(formfit_error, offset));
+    sort_by_offset(context->notes, context->result.note_count, sizeof(formfit_note),
+                   offsetof(formfit_note, offset));
     formfit_schema_free(schema);
     return ff_finish(context, status);
 }

@@ -18,10 +18,14 @@ typedef struct ff_checker {
 /* Adds the message in the phrasing's buffer as a note on `culprit`, a key or a value. */
 void ff_warn(ff_checker *checker, const char *kind, const ff_value *culprit);
 
-/* These two take a node whose source is an object. */
+/* These take a node whose source is an object. */
 
 /* Of keywords that have no effect where they stand. */
 void ff_check_keywords(ff_checker *checker, const ff_node *node);
+
+/* Of a keyword's value that the meta-schema forbids. */
+void ff_check_form(ff_checker *checker, const ff_node *node, ff_keyword keyword,
+                   const ff_value *value);
 
 /* Of rules that contradict each other. */
 void ff_check_rules(ff_checker *checker, const ff_node *node);

@@ -52,11 +52,29 @@ static bool looks_like_property(const ff_node *node, const ff_value *key) {
            (name ? !name->schema : node->types == FF_OBJECTS);
 }
 
+/* A tool's definition or a response format, given in the place of the schema that it holds. */
+static bool holds_the_schema(const ff_checker *checker, const ff_node *node, const ff_value *key) {
+    static const char *const names[] = {"inputSchema", "input_schema", "outputSchema",
+                                        "parameters",  "json_schema",  "schema"};
+    bool is_named = false;
+    for (size_t i = 0; i < FF_COUNT(names); i++) {
+        is_named |= ff_string_is(key, names[i]);
+    }
+    return is_named && ff_is(key + 1, FF_OBJECTS) && node->source == checker->document &&
+           node->types == FF_ALL_KINDS && !node->object && !node->steps;
+}
+
 static void check_unknown(ff_checker *checker, const ff_node *node, const ff_value *key) {
     ff_text name = ff_value_text(key);
     ff_phrasing *p = &checker->phrasing;
     /* The usual marks of an extension. */
     if (ff_text_starts(name, "x-") || ff_text_starts(name, "_") || ff_text_starts(name, "@")) {
+        return;
+    }
+    if (holds_the_schema(checker, node, key)) {
+        start_unknown(checker, key);
+        ff_put(p->out, "; if the schema is inside it, give that alone");
+        ff_warn(checker, "unknown_keyword", key);
         return;
     }
     for (size_t i = 0; i < FF_COUNT(false_friends); i++) {
@@ -221,6 +239,9 @@ void ff_check_keywords(ff_checker *checker, const ff_node *node) {
         ff_keyword keyword = ff_keyword_in(dialect, key);
         if (dialect == FORMFIT_DIALECT_GENAI && ff_kind_of(key + 1) == FF_NULL) {
             continue;
+        }
+        if (ff_dialect_in(dialect, ff_keywords[keyword].dialects)) {
+            ff_check_form(checker, node, keyword, key + 1);
         }
         if (keyword == FF_KEYWORD_UNKNOWN) {
             check_unknown(checker, node, key);

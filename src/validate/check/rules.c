@@ -103,9 +103,10 @@ typedef struct composition {
     ff_outline possible;
 } composition;
 
-/* `part` requires `name`. What it forbids itself is said when it is the node under check. */
+/* `part` requires `name`. What it forbids itself is said when it is the node under check.
+ * `outcome` is what follows if the name is forbidden. */
 static void check_required_name(ff_checker *checker, const composition *whole, const ff_node *part,
-                                const ff_value *name) {
+                                const ff_value *name, const char *outcome) {
     ff_phrasing *p = &checker->phrasing;
     ff_nearest nearest = {.wanted = ff_value_text(name)};
     if (part != whole->node && forbids(checker, part->object, nearest.wanted)) {
@@ -122,10 +123,28 @@ static void check_required_name(ff_checker *checker, const composition *whole, c
         return;
     }
     ff_put_quoted(p, name);
-    ff_put(p->out, is_forbidden ? " is required, but the object forbids it, so no object can pass"
+    ff_put(p->out, is_forbidden ? " is required, but the object forbids it, so "
                                 : " is required but not declared");
+    ff_put(p->out, is_forbidden ? outcome : "");
     ff_put_suggestion(p, &nearest);
     ff_warn(checker, is_forbidden ? "required_forbidden" : "required_undeclared", name);
+}
+
+static void check_required_of(ff_checker *checker, const composition *whole, const ff_node *part,
+                              const char *outcome) {
+    const ff_value *names = part->object ? ff_get(part->source, "required") : NULL;
+    if (!ff_is(names, FF_ARRAYS) || part->resource->document != checker->document) {
+        return;
+    }
+    FF_EACH_ITEM(name, names) {
+        checker->lookups_left -= (int64_t)whole->possible.count + name->length / 64;
+        if (checker->lookups_left < 0) {
+            return;
+        }
+        if (ff_is(name, FF_STRINGS)) {
+            check_required_name(checker, whole, part, name, outcome);
+        }
+    }
 }
 
 static void check_required(ff_checker *checker, const ff_node *node) {
@@ -133,18 +152,13 @@ static void check_required(ff_checker *checker, const ff_node *node) {
     ff_outline_of(&whole.demanded, node);
     ff_wide_outline_of(&whole.possible, node);
     for (size_t i = 0; i < whole.demanded.count; i++) {
-        const ff_node *part = whole.demanded.parts[i];
-        const ff_value *names = part->object ? ff_get(part->source, "required") : NULL;
-        if (!ff_is(names, FF_ARRAYS) || part->resource->document != checker->document) {
-            continue;
-        }
-        FF_EACH_ITEM(name, names) {
-            checker->lookups_left -= (int64_t)whole.possible.count + name->length / 64;
-            if (checker->lookups_left < 0) {
-                return;
-            }
-            if (ff_is(name, FF_STRINGS)) {
-                check_required_name(checker, &whole, part, name);
+        check_required_of(checker, &whole, whole.demanded.parts[i], "no object can pass");
+    }
+    for (const ff_step *step = node->steps; step; step = step->next) {
+        bool is_union = step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
+        for (uint32_t i = 0; is_union && i < step->count; i++) {
+            if (step->branches[i]) {
+                check_required_of(checker, &whole, step->branches[i], "this branch cannot pass");
             }
         }
     }
@@ -155,6 +169,11 @@ static bool check_choices(ff_checker *checker, const ff_node *node) {
     ff_phrasing *p = &checker->phrasing;
     for (const ff_choices *choices = node->choices; choices; choices = choices->next) {
         const ff_value *list = ff_get(node->source, choices->is_const ? "const" : "enum");
+        if (choices->count == 0) {
+            ff_put(p->out, "no value can pass, since the list is empty");
+            ff_warn(checker, "unsatisfiable", list - 1);
+            return true;
+        }
         for (uint32_t i = 0; i < choices->count; i++) {
             const ff_value *member = choices->members[i];
             /* 1.0 is listed, and 1 equals it. */
