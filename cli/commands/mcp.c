@@ -44,13 +44,17 @@ static void log_line(void *user, formfit_text line) {
     connection *c = user;
     if (poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) == 0) {
         c->unlogged++;
-    } else if (c->unlogged > 0) {
-        cli_say("%.*s (and %zu earlier lines for which standard error had no room)", FF_SHOW(line),
-                c->unlogged);
-        c->unlogged = 0;
-    } else {
-        cli_say("%.*s", FF_SHOW(line));
+        return;
     }
+    /* Escaped first, since a NUL in a key would end the format's argument. */
+    ff_buffer_clear(&c->line);
+    cli_put_escaped(&c->line, line);
+    if (c->unlogged > 0) {
+        ff_put_format(&c->line, " (and %zu earlier lines for which standard error had no room)",
+                      c->unlogged);
+        c->unlogged = 0;
+    }
+    cli_say("%s", cli_text(&c->line).data);
 }
 
 static int open_guard(cli_call *call, connection *c) {

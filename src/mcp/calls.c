@@ -172,7 +172,7 @@ bool ff_call_needs_listing(formfit_guard *guard, const ff_value *message) {
     call c = call_of(message);
     const ff_listed *listed = ff_find_tool(guard, c.name);
     if (!listed || listed->epoch != guard->epoch) {
-        return ff_is(c.name, FF_STRINGS);
+        return true;
     }
     double now = isinf(listed->expires) ? 0 : ff_now();
     if (now < listed->expires) {

@@ -17,6 +17,11 @@ static ff_fate refuse_message(formfit_guard *guard, const ff_value *message, int
                              code, ff_fail(guard->context, FORMFIT_MALFORMED, "%s", cause));
 }
 
+/* A parser in C may end a string at a NUL, and so read another name. */
+static bool is_plain_name(const ff_value *name) {
+    return ff_is(name, FF_STRINGS) && !memchr(name->text, '\0', name->length);
+}
+
 static bool is_call(const ff_value *message) {
     return ff_string_is(ff_get(message, "method"), "tools/call");
 }
@@ -36,9 +41,9 @@ static ff_fate handle_call(formfit_guard *guard, const ff_value *call) {
         return refuse_message(guard, call, FF_RPC_INVALID_REQUEST,
                               "the call repeats a key, or spells one in another case");
     }
-    if (!ff_is(ff_get(params, "name"), FF_STRINGS)) {
+    if (!is_plain_name(ff_get(params, "name"))) {
         return refuse_message(guard, call, FF_RPC_INVALID_PARAMS,
-                              "a call needs params.name, as a string");
+                              "a call needs params.name, as a string with no NUL");
     }
     if (ff_id_awaits_check(guard, ff_get(call, "id"))) {
         return refuse_message(guard, call, FF_RPC_INVALID_REQUEST,
@@ -74,7 +79,7 @@ static ff_fate handle_request(formfit_guard *guard, const ff_value *request, ff_
 
 static ff_fate handle(formfit_guard *guard, const ff_value *message) {
     const ff_value *method = ff_get(message, "method");
-    bool plain = ff_is(message, FF_OBJECTS) && (!method || ff_is(method, FF_STRINGS)) &&
+    bool plain = ff_is(message, FF_OBJECTS) && (!method || is_plain_name(method)) &&
                  !ff_has_two_readings(message, envelope_names);
     if (!plain && ff_mentions_call(ff_spelling(guard, message))) {
         return refuse_message(guard, message, FF_RPC_INVALID_REQUEST,
@@ -116,6 +121,7 @@ static const ff_value *call_to_list_for(formfit_guard *guard) {
     for (const ff_value *message = root + ff_is(root, FF_ARRAYS); message < end;
          message = ff_after(message)) {
         if (is_call(message) && !ff_has_two_readings(ff_get(message, "params"), call_names) &&
+            is_plain_name(ff_get(ff_get(message, "params"), "name")) &&
             ff_call_needs_listing(guard, message)) {
             return message;
         }

@@ -171,7 +171,8 @@ ff_fate ff_splice_message(formfit_guard *guard, const ff_value *message, ff_text
                           ff_text replacement);
 
 /* Whether a parser could read `object` otherwise than the guard does: it repeats one of `names`, or
- * spells one in another case, which Go's parser takes for the same. `names` ends with NULL. */
+ * spells one in another case or with a NUL after it, which parsers in Go and in C take for the
+ * same. `names` ends with NULL. */
 bool ff_has_two_readings(const ff_value *object, const char *const *names);
 
 /* The id that was skimmed, as a value of `part` and as JSON. NULL and absent if there is none. */
@@ -289,7 +290,8 @@ bool ff_answer_refused_task(formfit_guard *guard, const ff_value *request);
 
 /* calls.c */
 
-/* Whether a call can be judged only after the server has listed its tools again. */
+/* Whether a call that names its tool can be judged only after the server has listed its tools
+ * again. */
 bool ff_call_needs_listing(formfit_guard *guard, const ff_value *message);
 
 /* `message` is a call that names its tool, and has one reading as far as its arguments. */

@@ -181,7 +181,7 @@ formfit_status ff_value_to_judge(formfit_guard *guard, const ff_value **value,
     return *value ? FORMFIT_VALID : ff_report_syntax(guard->context, &guard->part, json);
 }
 
-/* Equal but for case, where the long s counts as an s. */
+/* Equal as far as a NUL and but for case, where the long s counts as an s. */
 static bool folds_to(ff_text key, const char *name) {
     size_t at = 0;
     for (; at < key.length && *name; name++) {
@@ -193,7 +193,7 @@ static bool folds_to(ff_text key, const char *name) {
             return false;
         }
     }
-    return at == key.length && !*name;
+    return (at == key.length || key.data[at] == '\0') && !*name;
 }
 
 bool ff_has_two_readings(const ff_value *object, const char *const *names) {

@@ -204,3 +204,8 @@ def test_a_key_that_may_mean_something_is_not_taken_for_a_wrapper(guard, key):
 @pytest.mark.parametrize("key", ["arguments", "params", "stock"])
 def test_a_key_that_says_nothing_is_taken_off(guard, key):
     assert guard.forwards(call(1, {key: {"bin": 1}})) == {"bin": 1}
+
+
+def test_a_nul_in_a_key_does_not_cut_the_log_short(guard):
+    guard.stops(call(1, {"a\0b": 1, "bin": 100}))
+    assert "/a\\u0000b; maximum at /bin" in guard.log
