@@ -162,7 +162,8 @@ static bool take_tag(ff_finder *finder, ff_source *source, ff_finding *finding) 
     if (source->starved || length == 0) {
         return source->starved;
     }
-    if (is_idle) {
+    if (is_idle || (!reasoning.length &&
+                    !ff_is_listed(ff_slice(source, tag.name, tag.name_end), answer_tags))) {
         ff_pass_over(state, state->at + length);
     } else if (reasoning.length && !reasoning.closes) {
         begin_reasoning(state, length, reasoning.style);
@@ -170,12 +171,10 @@ static bool take_tag(ff_finder *finder, ff_source *source, ff_finding *finding) 
         *state = (ff_find_state){.reasoning = 1, .at = state->at};
         end_reasoning(state, state->at + length);
         *finding = FF_FOUND_DRAFTS;
-    } else if (ff_is_listed(ff_slice(source, tag.name, tag.name_end), answer_tags)) {
+    } else {
         state->answer_tag = state->at;
         state->answer_start = tag.closes ? 0 : state->at + length;
         start_afresh(state, state->at + length);
-    } else {
-        ff_pass_over(state, state->at + length);
     }
     return true;
 }

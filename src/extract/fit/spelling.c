@@ -43,7 +43,8 @@ ff_text ff_plain_name(ff_text name, char room[FF_LONGEST_PLAIN_NAME]) {
     const char *end = name.data + (name.length + 4 < FF_LONGEST_PLAIN_NAME ? name.length : 0);
     for (const char *at = name.data; at < end;) {
         uint32_t c = ff_utf8_next(&at);
-        bool divides = c == '_' || c == '-' || c == ' ';
+        /* Some models write `first\_name`, as if in Markdown. */
+        bool divides = (c == '\\' && at < end && *at == '_') || c == '_' || c == '-' || c == ' ';
         /* `_id` is not `id`, and `v1_2` is not `v12`. */
         bool matters = (!has_begun && c != ' ') || (length > 0 && ff_is_digit(room[length - 1]) &&
                                                     at < end && ff_is_digit(*at));

@@ -89,9 +89,10 @@ typedef struct survey {
     size_t pairs_before_word;
     size_t illegal;
     size_t python;
-    size_t classes; /* Such as \d and \. */
-    size_t words;   /* Such as \alpha and \Users */
-    size_t math;    /* \( and \[ */
+    size_t classes;         /* Such as \d and \. */
+    size_t words;           /* Such as \alpha and \Users */
+    size_t math;            /* \( and \[ */
+    bool opens_environment; /* \begin{, within which a pair ends a row */
     bool has_space;
     bool has_code; /* Characters that source code has, and patterns and paths seldom do */
 } survey;
@@ -113,6 +114,7 @@ static void survey_legal(survey *found, ff_text text, size_t at, bool in_path) {
     int next = byte_at(text, at + 2);
     found->legal++;
     found->boundaries += c == 'b';
+    found->opens_environment |= ff_text_starts(ff_text_from(text, at), "\\begin{");
     /* Before a capital, a space or the end, \n is as likely to end a line as to start a name. */
     found->legal_in_path +=
         in_path && c != '/' &&
@@ -165,7 +167,8 @@ static bool is_path(const survey *found, ff_text text) {
 
 static bool is_latex(const survey *found, ff_text text) {
     return found->words + found->math + found->legal_in_latex > 0 && !ff_starts_as_path(text) &&
-           found->pairs_before_word == 0 && found->legal_in_latex == found->legal;
+           (found->pairs_before_word == 0 || found->opens_environment) &&
+           found->legal_in_latex == found->legal;
 }
 
 /* Whether the key ends with a word for a path, a pattern or a formula. */

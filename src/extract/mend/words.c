@@ -162,8 +162,22 @@ static bool could_be_two_numbers(ff_text word) {
     return false;
 }
 
+/* In an object, the `,250` of 1,250,000 cannot be the next member, since no colon follows it. */
+static bool starts_group(ff_source *source, size_t at) {
+    size_t digits = 0;
+    while (ff_peek(source, at) == ',' && digits < 4 &&
+           ff_is_digit(ff_peek(source, at + 1 + digits))) {
+        digits++;
+    }
+    return digits == 3 && !ff_is_letter(ff_peek(source, at + 4)) && !ff_after_key(source, at + 1);
+}
+
 ff_word ff_word_at(ff_source *source, size_t start, bool in_object) {
     size_t end = run_end(source, start);
+    while (in_object && end > start && ff_is_digit(source->data[end - 1]) &&
+           starts_group(source, end)) {
+        end = run_end(source, end + 1);
+    }
     ff_word_kind kind = kind_of(ff_slice(source, start, end));
     for (bool is_first = true; kind != FF_WORD_BROKEN; is_first = false) {
         size_t next = ff_skip_indent(source, end);
