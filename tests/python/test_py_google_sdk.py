@@ -2,10 +2,9 @@
 
 import json
 
+import formfit
 import pytest
 from google.genai import types
-
-import formfit
 
 
 @pytest.mark.parametrize(
