@@ -179,18 +179,18 @@ ff_shape *ff_build_container(ff_builder *b, const ff_case *c, ff_memo *memo);
 bool ff_has_room(const ff_builder *b, uint32_t levels);
 bool ff_slot_loops(const ff_slot *slot);
 
-/* objects.c and arrays.c. Each fills in `shape` and gives it, or NULL if no such value is valid, or
- * an opaque shape before any part is built. */
-
-ff_shape *ff_build_object(ff_builder *b, const ff_case *c, ff_shape *shape);
-ff_shape *ff_build_array(ff_builder *b, const ff_case *c, ff_shape *shape);
-
 /* Takes the rations for the optional fields, and says which will be required on the wire. */
 void ff_ration_optionals(ff_builder *b, ff_parts *parts);
 
 /* Appends a field, for which there is room, that has no counterpart in the original. */
 void ff_add_own_field(ff_builder *b, ff_parts *parts, ff_field_role role, ff_text key,
                       ff_slot slot);
+
+/* objects.c and arrays.c. Each fills in `shape` and gives it, or NULL if no such value is valid, or
+ * an opaque shape before any part is built. */
+
+ff_shape *ff_build_object(ff_builder *b, const ff_case *c, ff_shape *shape);
+ff_shape *ff_build_array(ff_builder *b, const ff_case *c, ff_shape *shape);
 
 /* enums.c */
 

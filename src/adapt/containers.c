@@ -199,3 +199,18 @@ ff_shape *ff_build_container(ff_builder *b, const ff_case *c, ff_memo *memo) {
     b->depth = depth;
     return shape;
 }
+
+void ff_ration_optionals(ff_builder *b, ff_parts *parts) {
+    for (size_t i = 0; i < parts->field_count; i++) {
+        ff_field *field = &parts->fields[i];
+        field->required_on_wire = field->required || !ff_take_ration(b, FF_OPTIONALS, 1);
+    }
+}
+
+void ff_add_own_field(ff_builder *b, ff_parts *parts, ff_field_role role, ff_text key,
+                      ff_slot slot) {
+    if (slot.variants) {
+        parts->fields[parts->field_count++] =
+            (ff_field){key, key, slot, role, false, b->left[FF_OPTIONALS] != FF_UNRATIONED};
+    }
+}

@@ -73,18 +73,17 @@ static bool matches(ff_walk *walk, const ff_shape *shape, const ff_value *value)
     return true;
 }
 
-/* Unless it must be `sure`, it takes the only variant of the value's kind on trust. */
+/* Unless it must be `sure`, it takes on trust the only variant by which the value can have passed
+ * the reply's schema. There, JSON text lets a value of any kind through. */
 static const ff_shape *choose(ff_walk *walk, const ff_slot *slot, const ff_value *value,
                               bool sure) {
+    size_t candidates = 0;
     FF_EACH_VARIANT(variant, slot) {
-        if (!ff_is(value, variant->shape->wire)) {
-            continue;
-        }
-        const ff_variant *rival = variant->next;
-        while (rival && !ff_is(value, rival->shape->wire)) {
-            rival = rival->next;
-        }
-        if ((!sure && !rival) || ff_test_once(walk, matches, variant->shape, value)) {
+        candidates += ff_is(value, variant->shape->wire) || variant->shape->meaning == FF_JSON_TEXT;
+    }
+    FF_EACH_VARIANT(variant, slot) {
+        if (ff_is(value, variant->shape->wire) &&
+            ((!sure && candidates == 1) || ff_test_once(walk, matches, variant->shape, value))) {
             return variant->shape;
         }
     }

@@ -201,21 +201,6 @@ static ff_slot build_pairs(ff_builder *b, ff_terms terms, const others *unlisted
     return ff_slot_of(b, pair);
 }
 
-void ff_ration_optionals(ff_builder *b, ff_parts *parts) {
-    for (size_t i = 0; i < parts->field_count; i++) {
-        ff_field *field = &parts->fields[i];
-        field->required_on_wire = field->required || !ff_take_ration(b, FF_OPTIONALS, 1);
-    }
-}
-
-void ff_add_own_field(ff_builder *b, ff_parts *parts, ff_field_role role, ff_text key,
-                      ff_slot slot) {
-    if (slot.variants) {
-        parts->fields[parts->field_count++] =
-            (ff_field){key, key, slot, role, false, b->left[FF_OPTIONALS] != FF_UNRATIONED};
-    }
-}
-
 static void build_property(ff_builder *b, const ff_case *c, ff_parts *parts, ff_field *field) {
     bool forbidden = demand_property(b, c, parts->terms, field->name);
     const ff_term_list *demanded = &b->scratch->demanded;

@@ -30,6 +30,10 @@ static void try_values(adapted *a, const formfit_schema *schema, const ff_value 
             }
             seen->round_trips += status == FORMFIT_VALID;
         }
+        /* As a model would that ignores the adapted shape. */
+        if (a->adapter) {
+            restores_validly(a, schema, text);
+        }
         /* As a model would that follows the adapted schema and no description. */
         generate_value(&value, seed, sent.root);
         seen->restored += a->adapter && restores_validly(a, schema, ff_buffer_text(&value));

@@ -47,6 +47,20 @@ static void a_raw_reply_is_found_and_mended(void **state) {
     adapted_free(&a);
 }
 
+static void a_value_in_place_of_its_text_is_not_taken_for_another_variant(void **state) {
+    adapted a = adapt_text(*state, "{'type':['object','null'],'properties':{'k':{'$ref':'#'}}}",
+                           FORMFIT_TARGET_PORTABLE);
+    assert_fails(&a, "{'value':{'k':{'k':{'k':{'k':{}}}}}}", 0, FORMFIT_INVALID, "/value/k");
+    adapted_free(&a);
+    a = adapt_text(
+        *state,
+        "{'anyOf':[{'properties':{'t':{'const':'a'},'v':{}},'required':['t']},{'properties':{'t':{'"
+        "const':'b'},'v':{'additionalProperties':{}}},'required':['t']}]}",
+        FORMFIT_TARGET_OPENAI);
+    assert_fails(&a, "{'value':{'t':'a','v':[1]}}", 0, FORMFIT_INVALID, "/value");
+    adapted_free(&a);
+}
+
 static void an_exact_restore_repairs_nothing(void **state) {
     adapted a = adapt_text(*state, pantry, FORMFIT_TARGET_PORTABLE);
     assert_int_equal(restore(&a, "{'jars':[],'size':null}", FORMFIT_RESTORE_EXACT), FORMFIT_VALID);
@@ -190,6 +204,7 @@ static void any_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_raw_reply_is_found_and_mended),
+        cmocka_unit_test(a_value_in_place_of_its_text_is_not_taken_for_another_variant),
         cmocka_unit_test(an_exact_restore_repairs_nothing),
         cmocka_unit_test(a_required_null_is_never_invented),
         cmocka_unit_test(a_key_with_two_values_is_ambiguous),
