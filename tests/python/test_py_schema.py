@@ -168,10 +168,10 @@ def test_a_stream_shows_partial_values_and_doom():
     for byte in 'So: {"note": "caf\u00e9 a'.encode():
         stream.feed(bytes([byte]))
     assert (stream.partial, stream.doomed) == ({"note": "café a"}, False)
-    stream.feed('u lait", "days": 30,')
+    stream.feed('u lait", "days": 30, "sun')
     assert stream.doomed
     assert stream.errors[0].instance_location == "/days"
-    stream.feed('} I mean {"days": 3}')
+    stream.feed('": true} I mean {"days": 3}')
     assert stream.finish().value == {"days": 3}
     assert seen[0] == ("/note", "café au lait")
 
@@ -179,7 +179,7 @@ def test_a_stream_shows_partial_values_and_doom():
 def test_a_stream_refuses_a_call_from_its_own_callback():
     stream = Schema(DAYS).stream(on_value=lambda *_: stream.feed("x"))
     with pytest.raises(RuntimeError, match="in use"):
-        stream.feed('{"days": 1,')
+        stream.feed('{"days": 1}')
 
 
 def test_importing_loads_nothing_heavy():
