@@ -29,7 +29,8 @@ def test_no_command_is_a_fault_that_shows_the_overview(formfit):
 
 
 def test_version_names_the_reader(formfit):
-    assert re.fullmatch(r"formfit [\d.]+ \((avx512|avx2|neon|portable) reader\)\n", formfit("-V").out)
+    version = formfit("-V").out
+    assert re.fullmatch(r"formfit [\d.]+ \((avx512|avx2|neon|portable) reader\)\n", version)
 
 
 @pytest.mark.parametrize(
