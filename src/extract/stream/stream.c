@@ -49,7 +49,6 @@ static void restart_fitter(formfit_stream *stream) {
     if (!ff_fitter_start(fitter, stream->own, stream->extraction.schema, stream->budgeted)) {
         stream->failure = FORMFIT_NO_MEMORY;
     }
-    fitter->fits = stream->extraction.fits;
 }
 
 /* The place of the latest entry of the first `depth` open containers. */
@@ -137,6 +136,8 @@ static void on_opened(void *user, const ff_mender *mender) {
     if (is_promising(stream)) {
         show_candidate(stream);
     }
+    /* An earlier candidate may have been tried with fewer. */
+    stream->scratch->fitter.fits = stream->extraction.fits;
     ff_doom_opened(&stream->doom, &stream->scratch->fitter, mender);
     check_doom(stream, mender, mender->state.depth - 1);
 }
@@ -211,7 +212,6 @@ static void end_candidate(formfit_stream *stream, const ff_source *source) {
     if (trial.status != FORMFIT_VALID && !was_doomed) {
         restart_fitter(stream);
     }
-    stream->scratch->fitter.fits = stream->extraction.fits;
 }
 
 /* The budget grows with the reply. A dynamic scope belongs to one run of the evaluator, so a
