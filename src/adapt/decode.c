@@ -139,7 +139,7 @@ static bool is_plain_prose(ff_text text) {
             return false;
         }
     }
-    return text.length == 0 || !memchr("{[\"'", text.data[0], 4);
+    return text.length == 0 || !strchr("{[\"'", text.data[0]);
 }
 
 static formfit_status decode_text(decoder *d, const ff_shape *shape, const ff_value *string) {

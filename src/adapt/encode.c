@@ -299,7 +299,7 @@ static formfit_status encode_slot(encoder *e, const ff_slot *slot, const ff_valu
                           "the adapted schema has no place for this %s; name its type in `type`",
                           ff_type_name(ff_kind_of(value)));
     }
-    if (shape->meaning == FF_LABEL) {
+    if (constant && shape->meaning == FF_LABEL) {
         ff_write_string(e->walk.out, constant->label);
     } else if (shape->meaning == FF_JSON_TEXT) {
         return encode_text(e, value);

@@ -127,8 +127,9 @@ static void report(noter *n, const change *what, const ff_node *node, ff_text ke
                    ff_text name) {
     formfit_context *context = n->context;
     ff_buffer *text = &context->buffer;
+    const char *words = n->refusing ? what->refusal : what->message;
     n->refused |= what->refusal != NULL;
-    if (n->refusing && (!what->refusal || !ff_wants_error(context))) {
+    if (!words || (n->refusing && !ff_wants_error(context))) {
         return;
     }
     ff_buffer_clear(text);
@@ -141,7 +142,7 @@ static void report(noter *n, const change *what, const ff_node *node, ff_text ke
     if (n->refusing) {
         ff_put_format(text, "for %s, ", n->adapter->profile->name);
     }
-    ff_put(text, n->refusing ? what->refusal : what->message);
+    ff_put(text, words);
     if (name.data) {
         ff_write_string(text, name);
     }

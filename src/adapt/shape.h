@@ -26,7 +26,7 @@ typedef struct ff_terms {
     size_t count;
 } ff_terms;
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name to declare. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare. */
 #define FF_EACH_TERM(term, terms)                                                                  \
     for (const ff_term *term = (terms).items; term && term < (terms).items + (terms).count; term++)
 
@@ -42,9 +42,9 @@ typedef struct ff_slot {
     ff_terms terms;       /* What applies whichever variant is taken */
 } ff_slot;
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): as above */
 #define FF_EACH_VARIANT(variant, slot)                                                             \
     for (ff_variant *variant = (slot)->variants; variant; variant = variant->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A constraint: a keyword of the adapted schema if it is enforced, and otherwise a sentence. */
 typedef struct ff_rule {

@@ -46,7 +46,7 @@ static const char *const keywords[] = {
 
 static const char *const formats[] = {
     [FORMFIT_TARGET_OPENAI] = NINE_FORMATS,
-    [FORMFIT_TARGET_ANTHROPIC] = NINE_FORMATS "uri ",
+    [FORMFIT_TARGET_ANTHROPIC] = (NINE_FORMATS "uri "),
     [FORMFIT_TARGET_GOOGLE] = " date-time ",
     [FORMFIT_TARGET_GOOGLE_JSON] = " date-time date time ",
     [FORMFIT_TARGET_LLAMACPP] = " date-time date time uuid ",
@@ -255,6 +255,9 @@ static size_t review_schema(review *r, const ff_value *schema) {
                (type && is_listed(" STRING NUMBER INTEGER BOOLEAN ARRAY OBJECT ", type)),
            "the type is one of six");
     review_values(r, schema);
+    if (!type) {
+        return 0;
+    }
     if (ff_string_is(type, "object") || ff_string_is(type, "OBJECT")) {
         return review_object(r, schema);
     }

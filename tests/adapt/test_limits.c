@@ -43,7 +43,7 @@ static void finish(void **state, texts *t, const char *schema_end, const char *v
         assert_int_equal(
             formfit_adapt(*state, &adapter, schema, &(formfit_adapt_options){.target = target}),
             FORMFIT_VALID);
-        assert_true(clock() - before < CLOCKS_PER_SEC);
+        assert_true(IS_SLOW_BUILD || clock() - before < CLOCKS_PER_SEC);
         formfit_adapter_free(adapter);
         adapted a = adapt_compiled(*state, schema, target, "a large schema");
         assert_int_equal(round_trip(&a, ff_buffer_text(&t->value)), FORMFIT_VALID);

@@ -4,7 +4,16 @@ import json
 
 import pytest
 
-TARGETS = ["openai", "openai-basic", "anthropic", "google", "google-json", "alibaba", "llamacpp", "portable"]
+TARGETS = [
+    "openai",
+    "openai-basic",
+    "anthropic",
+    "google",
+    "google-json",
+    "alibaba",
+    "llamacpp",
+    "portable",
+]
 STOCK = {
     "type": "object",
     "properties": {
