@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from ._core import Problem
+from ._core import Problem, Schema
 from ._errors import Error, NotJSON, Undecided
 
 
@@ -35,7 +35,9 @@ def raise_not_json(location: str, fault: str, culprit: object) -> NoReturn:
         message = f"this {kind} contains itself, which a JSON value cannot"
     else:
         message = f"an object of type {kind} is not JSON"
-        if hasattr(culprit, "model_dump"):
+        if isinstance(culprit, Schema):
+            message += "; pass its source"
+        elif hasattr(culprit, "model_dump") and not isinstance(culprit, type):
             message += '; pass its model_dump(mode="json", by_alias=True)'
     raise error_at(NotJSON, "malformed", location, message)
 

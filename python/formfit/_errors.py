@@ -80,7 +80,7 @@ _KINDS: dict[str, type[Error]] = {
 
 def error_for(status: str, feedback: str, errors: "list[Problem]", more_errors: bool) -> Error:
     # The other statuses quote the caller's values, which must stay as they are.
-    if status in ("bad_schema", "unreadable", "undecided", "truncated") and "--" in feedback:
+    if (status in _KINDS or status == "truncated") and "--" in feedback:
         from ._wording import for_python
 
         feedback, errors = for_python(feedback, errors)

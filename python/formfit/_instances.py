@@ -3,8 +3,12 @@
 import dataclasses
 import datetime
 import enum
-from typing import Any
+import sys
+from decimal import Decimal
+from typing import Any, NoReturn
 from uuid import UUID
+
+from ._conversion import raise_not_json
 
 
 def as_json(value: Any) -> Any:
@@ -26,4 +30,14 @@ def as_json(value: Any) -> Any:
         return value.value
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
-    return str(value) if isinstance(value, UUID) else value
+    if isinstance(value, UUID):
+        return str(value)
+    # Any other type of field has its schema from pydantic.
+    pydantic = sys.modules.get("pydantic_core")
+    if not pydantic or isinstance(value, str | int | float | Decimal | None):
+        return value
+    return pydantic.to_jsonable_python(value, fallback=_refuse)
+
+
+def _refuse(value: object) -> NoReturn:
+    raise_not_json("", "type", value)

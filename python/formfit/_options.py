@@ -77,6 +77,8 @@ def settle(prompt: str | None, options: Options, *, stream: bool) -> dict[str, A
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     given: dict[str, Any] = {"prompt": prompt, **options}
     given = {name: value for name, value in given.items() if value is not None}
+    if isinstance(prompt, list):
+        raise TypeError("prompt must be a str; give a conversation as messages=")
     for name in _TEXTS:
         if not isinstance(given.get(name, ""), str):
             raise TypeError(f"{name} must be a str, got {type(given[name]).__name__}")
@@ -98,7 +100,7 @@ def settle(prompt: str | None, options: Options, *, stream: bool) -> dict[str, A
         "messages": None if messages is None else _core.dumps(list(map(plain, messages))),
         "extra_body": None if extra_body is None else _core.dumps(dict(extra_body)),
         "files": tuple(map(_file, given.get("files", ()))),
-        "headers": tuple(given.get("headers", {}).items()),
+        "headers": tuple(dict(given.get("headers", {})).items()),
         "extract": given.get("extract", True),
         "repair": given.get("repair", True),
         "stream": given.get("stream", stream),

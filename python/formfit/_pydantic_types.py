@@ -3,24 +3,78 @@
 import json
 import math
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import ErrorDetails, core_schema
+from pydantic_core import ErrorDetails, SchemaValidator, core_schema
 
 from . import _core
 from ._binding import DATETIME_SCHEMA, INTEGER_KEY_SCHEMA, TIME_SCHEMA, Fault
 from ._conversion import exact_decimal, pointer
+from ._errors import SchemaError
+from ._records import default_keyword
 
+_WORDS = re.compile(r"\\[wb]")
+# Two spellings of such a key can mean the same.
+_LOOSE_KEYS = {"bool", "float", "decimal", "uuid", "date", "time", "datetime", "timedelta", "url"}
 _LONG_NUMBER = re.compile(r"[\[:,\s]-?(?:[\d.]{16}|[\d.]+[eE])")
 # The format "duration" has no sign and no fractions, which pydantic itself writes.
 _DURATION = r"^-?P(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(\d+H)?(\d+M)?(\d+(\.\d{1,6})?S)?)?$"
+# What an int field says to a float such as 1e22.
+_NOT_AN_INT = ("int_parsing_size", "int_type")
 _PREAMBLE = re.compile("^(Value error|Assertion failed), ")
 
 
+def _means_the_same(pattern: str | re.Pattern[str]) -> bool:
+    """In a JSON Schema as in pydantic, which has flags, and whose words are not only ASCII."""
+    if isinstance(pattern, re.Pattern):
+        return pattern.flags == re.UNICODE and _means_the_same(pattern.pattern)
+    try:
+        _core.Schema({"pattern": pattern})
+    except SchemaError:
+        return False
+    return not _WORDS.search(pattern)
+
+
+def _kinds_of_keys(schema: object) -> set[Any]:
+    if isinstance(schema, list):
+        return set().union(*map(_kinds_of_keys, schema))
+    if not isinstance(schema, dict):
+        return set()
+    keys = schema.get("keys_schema")
+    own = {keys.get("type")} & _LOOSE_KEYS if isinstance(keys, dict) else set()
+    return own | _kinds_of_keys(list(schema.values()))
+
+
+def _merging(value: Any, readers: list[SchemaValidator], *path: str | int) -> Iterator[Fault]:
+    """Finds objects of which pydantic would drop a member."""
+    for reader in readers if isinstance(value, dict) else ():
+        with suppress(ValidationError):
+            if len(set(map(reader.validate_python, value))) < len(value):
+                yield pointer(path), "has two entries that mean the same"
+    if isinstance(value, dict | list):
+        for token, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _merging(child, readers, *path, token)
+
+
 class _Generator(GenerateJsonSchema):
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        usual = super().str_schema(schema)
+        if "pattern" in schema and not _means_the_same(schema["pattern"]):
+            # Pydantic still checks it.
+            usual["description"] = f"Must match {usual.pop('pattern')}"
+        return usual
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        usual = super().default_schema(schema)
+        if "default" in usual and not default_keyword(usual["default"]):
+            del usual["default"]
+        return usual
+
     def datetime_schema(self, schema: core_schema.DatetimeSchema) -> JsonSchemaValue:
         if schema.get("tz_constraint", "naive") == "naive":
             return dict(DATETIME_SCHEMA)
@@ -41,21 +95,34 @@ class _Generator(GenerateJsonSchema):
         return usual
 
 
-def _with_decimals(text: str) -> list[object]:
-    """The value alone in a list, if it has numbers that pydantic's own reader would round."""
+def _with_decimals(text: str, largest: float) -> list[object]:
+    """The value alone in a list, if it has numbers that pydantic's own reader would round.
+
+    Those from `largest` up count too.
+    """
     rounded = False
+
+    def read_integer(spelling: str) -> int:
+        # From text, a float field would make it infinite.
+        nonlocal rounded
+        rounded |= math.isinf(float(spelling))
+        return int(spelling)
 
     def read(spelling: str) -> float | Decimal:
         nonlocal rounded
         exact, nearest = exact_decimal(spelling), float(spelling)
         if math.isinf(nearest) or (exact and not nearest):
             raise ValueError(f"the number {exact:.6g} is beyond the range of a 64-bit float")
-        if abs(nearest) < 2**53 and Decimal(repr(nearest)) == exact:
+        # An int field takes a float of up to 63 bits by its binary value.
+        meant = Decimal(nearest if 2**53 <= abs(nearest) < 2**63 else repr(nearest))
+        if abs(nearest) < largest and meant == exact:
             return nearest
         rounded = True
         return exact
 
-    value = json.loads(text, parse_float=read) if _LONG_NUMBER.search(" " + text) else None
+    if not _LONG_NUMBER.search(" " + text):
+        return []
+    value = json.loads(text, parse_float=read, parse_int=read_integer)
     return [value] if rounded else []
 
 
@@ -79,6 +146,8 @@ class PydanticBinder:
             hint if isinstance(hint, TypeAdapter) else TypeAdapter(hint)
         )
         self.schema = _core.dumps(self.describe(""))
+        kinds = _kinds_of_keys(self._adapter.core_schema)
+        self._key_readers = [SchemaValidator({"type": kind}) for kind in kinds]
 
     def describe(self, suffix: str) -> dict[str, Any]:
         """The schema, with `suffix` after the name of each definition."""
@@ -89,8 +158,13 @@ class PydanticBinder:
         return schema
 
     def bind(self, text: str, context: object) -> tuple[object, list[Fault]]:
+        if self._key_readers and (faults := set(_merging(_core.loads(text), self._key_readers))):
+            return None, sorted(faults)
+        return self._bind(text, context, math.inf)
+
+    def _bind(self, text: str, context: object, largest: float) -> tuple[object, list[Fault]]:
         try:
-            exact = _with_decimals(text)
+            exact = _with_decimals(text, largest)
         except ValueError as error:
             return None, [("", str(error))]
         try:
@@ -101,4 +175,6 @@ class PydanticBinder:
         except ValidationError as refusal:
             value = _core.loads(text)
             errors = refusal.errors(include_url=False, include_input=False)
+            if largest > 2**63 and any(error["type"] in _NOT_AN_INT for error in errors):
+                return self._bind(text, context, 2**63)
             return None, list(dict.fromkeys(_fault(error, value) for error in errors))

@@ -4,6 +4,7 @@ import dataclasses
 import enum
 import inspect
 import typing
+from collections.abc import Iterable
 from typing import Annotated, Any, NotRequired, Required
 
 from . import _core
@@ -26,6 +27,26 @@ def _uses_pydantic(record: type) -> bool:
 
 def is_record(hint: type) -> bool:
     return (dataclasses.is_dataclass(hint) or _is_typed_dict(hint)) and not _uses_pydantic(hint)
+
+
+def holds_typed_dict(hint: object) -> bool:
+    origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+    return typing.is_typeddict(origin) or any(map(holds_typed_dict, arguments))
+
+
+def hints_of(record: Any, known: Iterable[Any]) -> dict[str, Any]:
+    """The type of each field, with the arguments of a generic record filled in."""
+    # A class that is local to a function cannot find its own name.
+    names = {each.__name__: typing.get_origin(each) or each for each in known}
+    origin = typing.get_origin(record) or record
+    hints = typing.get_type_hints(origin, localns=names, include_extras=True)
+    given = dict(zip(getattr(origin, "__parameters__", ()), typing.get_args(record), strict=False))
+    for name, hint in hints.items():
+        if isinstance(hint, typing.TypeVar):
+            hints[name] = given.get(hint, hint)
+        elif typing.get_origin(hint) and getattr(hint, "__parameters__", ()):
+            hints[name] = hint[tuple(given.get(each, each) for each in hint.__parameters__)]
+    return hints
 
 
 def without_marks(hint: Any) -> Any:

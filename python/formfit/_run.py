@@ -50,14 +50,28 @@ def as_schema(source: Any) -> _core.Schema[Any]:
 
 
 def chunks_of(reply: object) -> Iterator[Any]:
-    """The text of a reply or a body, which may be in pieces or already parsed."""
+    """The text of a reply, which may be in pieces or already parsed."""
     if isinstance(reply, Reply):
         reply = reply.text
     if reply is None:
         raise TypeError("expected the model's reply, got None")
+    if hasattr(reply, "model_dump"):
+        # An SDK's whole response would pass any schema whose members are all optional.
+        raise TypeError(f"expected the text of the model's reply, got a {type(reply).__name__}")
     if isinstance(reply, Iterator):
         return reply
-    return iter([reply if isinstance(reply, str | bytes) else _core.dumps(plain(reply))])
+    return iter([reply if isinstance(reply, str | bytes) else _core.dumps(reply)])
+
+
+def _copy(chunk: Any) -> str | bytes:
+    return chunk if isinstance(chunk, str) else bytes(memoryview(chunk))
+
+
+def _wire_text(chunk: Any) -> str | bytes:
+    """An SDK's stream has parsed the provider's events, so they are framed again."""
+    if isinstance(event := plain(chunk), dict):
+        return f"data: {_core.dumps(event)}\n\n"
+    return _copy(chunk)
 
 
 class Run(Generic[T]):
@@ -131,20 +145,24 @@ class Run(Generic[T]):
     ) -> None:
         """Judge the response to the request, and prepare the next request if there is one.
 
-        With a provider, give the body as text, bytes, a dict, an SDK's object or an iterator of
-        raw chunks, or give an httpx response. Without one, give the reply or a `Reply`.
+        With a provider, give the body as text, bytes, a dict or an iterator of raw chunks; an
+        httpx response; or an SDK's object, stream or status error. Without one, give the reply
+        or a `Reply`.
         """
         if self.done:
             raise RuntimeError("the run is over")
         given: Any = response
+        if isinstance(given, Exception) and hasattr(given, "response"):
+            given = given.response
         if hasattr(given, "status_code"):
             status, headers, given = given.status_code, given.headers, given.content
-        chunks = chunks_of(given)
+        chunks = chunks_of(plain(given) if self._machine.has_provider else given)
+        as_text = _wire_text if self._machine.has_provider else _copy
         try:
             if self._machine.has_provider:
                 self._call("begin", status, list((headers or {}).items()))
             for chunk in chunks:
-                if not self._call("feed", chunk if isinstance(chunk, str) else bytes(chunk)):
+                if not self._call("feed", as_text(chunk)):
                     break
             self._end(given if isinstance(given, Reply) else Reply())
         except BaseException:

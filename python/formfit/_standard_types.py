@@ -9,7 +9,8 @@ from collections import abc
 from collections.abc import Callable
 from contextvars import ContextVar
 from decimal import Decimal
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import Annotated, Any, Literal, NamedTuple
 
 from . import _core
@@ -20,6 +21,8 @@ from ._records import (
     default_keyword,
     description_keyword,
     fields_of,
+    hints_of,
+    holds_typed_dict,
     is_record,
     without_marks,
 )
@@ -97,10 +100,11 @@ class StandardBinder:
     def __init__(self, hint: Any) -> None:
         self.type = hint
         self._definitions: dict[str, Any] = {}
-        self._references: dict[type, Shape] = {}
+        self._references: dict[Any, Shape] = {}
         self._is_recursive = False
-        schema, self._build = self._shape(hint)
-        if isinstance(hint, type) and hint in self._references and not self._is_recursive:
+        self._by_parts = False
+        schema, self._build = self._shape_or_parts(hint)
+        if hint in list(self._references) and not self._is_recursive:
             schema = self._definitions.pop(schema["$ref"].rpartition("/")[2])
         self.schema = _core.dumps(self._whole(schema))
 
@@ -132,12 +136,14 @@ class StandardBinder:
             return self._union(arguments)
         if hint is Any or hint is object:
             return Shape({}, _plain)
-        if origin is tuple and arguments and arguments[-1] is not ...:
+        if origin is tuple and hasattr(hint, "__args__") and ... not in arguments:
             return self._tuple(arguments)
         if origin in _ARRAYS:
             return self._array(_ARRAYS[origin], arguments[0] if arguments else Any)
         if origin in (dict, abc.Mapping):
             return self._mapping(*(arguments or (str, Any)))
+        if isinstance(origin, type) and is_record(origin):
+            return self._reference(hint)
         return self._class(type(None) if hint is None else hint)
 
     def _class(self, hint: Any) -> Shape:
@@ -146,8 +152,8 @@ class StandardBinder:
                 return Shape(*SCALARS[hint])
             if issubclass(hint, enum.Enum) and not issubclass(hint, enum.Flag):
                 return _choices(hint)
-            if is_record(hint):
-                return self._reference(hint)
+        if self._by_parts:
+            return self._foreign(hint)
         raise ForeignType(hint)
 
     def _array(self, make: Callable[[list[Any]], Any], item_hint: Any) -> Shape:
@@ -163,10 +169,11 @@ class StandardBinder:
         )
 
     def _tuple(self, hints: tuple[Any, ...]) -> Shape:
-        schemas, builds = zip(*map(self._shape, hints), strict=True)
-        count = len(hints)
+        shapes, count = list(map(self._shape, hints)), len(hints)
+        builds = [shape.build for shape in shapes]
+        items = {"prefixItems": [shape.schema for shape in shapes]} if shapes else {}
         return Shape(
-            {"type": "array", "prefixItems": schemas, "minItems": count, "maxItems": count},
+            {"type": "array", **items, "minItems": count, "maxItems": count},
             lambda items: tuple(map(_built, builds, items, range(count))),
         )
 
@@ -188,6 +195,12 @@ class StandardBinder:
         return Shape({"type": "object", "additionalProperties": values.schema, **names}, build)
 
     def _union(self, hints: tuple[Any, ...]) -> Shape:
+        if self._by_parts:
+            # A model ignores unknown members, so the first that fits may not be the one meant.
+            models = tuple(hint for hint in hints if hasattr(hint, "model_validate"))
+            others = [hint for hint in hints if hint not in models]
+            others.sort(key=holds_typed_dict, reverse=True)
+            hints = (*others, *([Annotated[reduce(or_, models), None]] if models else []))
         shapes = [self._shape(hint) for hint in hints]
         nullable = type(None) in hints
         # A float would round what an int or a Decimal keeps.
@@ -214,9 +227,9 @@ class StandardBinder:
 
         return Shape({"anyOf": [shape.schema for shape in shapes]}, build)
 
-    def _reference(self, record: type) -> Shape:
+    def _reference(self, record: Any) -> Shape:
         if record in self._references:
-            self._is_recursive |= record is self.type
+            self._is_recursive |= record == self.type
             return self._references[record]
         name = record.__name__
         while name in self._definitions:
@@ -231,12 +244,23 @@ class StandardBinder:
         self._definitions[name], build_record = self._record(record)
         return self._references[record]
 
+    def _shape_or_parts(self, hint: Any) -> Shape:
+        """Pydantic takes no `typing.TypedDict` before Python 3.12, so it gets only the rest."""
+        outer, self._by_parts = self._by_parts, holds_typed_dict(hint)
+        try:
+            return self._shape(hint)
+        finally:
+            self._by_parts = outer
+
     def _field(self, hint: Any) -> Shape:
         hint = without_marks(hint)
         try:
-            return self._shape(hint)
+            return self._shape_or_parts(hint)
         except ForeignType:
-            binder = pydantic_binder(hint)
+            return self._foreign(hint)
+
+    def _foreign(self, hint: Any) -> Shape:
+        binder = pydantic_binder(hint)
         for suffix in map("_".__mul__, itertools.count()):
             schema = binder.describe(suffix)
             definitions = schema.pop("$defs", {})
@@ -252,10 +276,9 @@ class StandardBinder:
 
         return Shape(schema, build)
 
-    def _record(self, record: type) -> Shape:
-        # A class that is local to a function cannot find its own name.
-        names = {known.__name__: known for known in self._references}
-        hints = typing.get_type_hints(record, localns=names, include_extras=True)
+    def _record(self, hint: Any) -> Shape:
+        record = typing.get_origin(hint) or hint
+        hints = hints_of(hint, self._references)
         fields = fields_of(record, hints)
         properties, builds = {}, {}
         for name, default in fields.items():

@@ -28,12 +28,13 @@ class Tools:
     def __init__(
         self,
         tools: Iterable[Any] | Mapping[str, Any] | str | bytes | os.PathLike[str],
-        /,
         **settings: "Unpack[Settings]",
     ) -> None:
         self._settings = settings
         self._types: dict[str, Any] = {}
         given = plain(tools)
+        if isinstance(given, Mapping) and isinstance(given.get("tools"), list):
+            given = given["tools"]
         if isinstance(given, os.PathLike):
             given = Path(given).read_bytes()
         elif not isinstance(given, str | bytes):
@@ -51,12 +52,20 @@ class Tools:
             tool["function"] if tool.get("type") == "function" and "function" in tool else tool
         )
         for key in _SCHEMA_KEYS:
+            if isinstance(tool.get(key), _core.Schema):
+                tool[key] = self._source_of(tool[key])
             if is_type(tool.get(key)):
                 self._types[tool.get("name", "")] = tool[key]
                 tool[key] = _core.loads(binder_for(tool[key]).schema)
                 if "description" not in tool and "description" in tool[key]:
                     tool["description"] = tool[key].pop("description")
         return tool
+
+    def _source_of(self, schema: _core.Schema[Any]) -> Any:
+        (source,), settings = schema.__getnewargs_ex__()
+        if own := [name for name, value in settings.items() if value]:
+            raise TypeError(f"a tool's schema cannot have {own[0]}= of its own; give it to Tools")
+        return source if is_type(source) else schema.source
 
     def adapt(self, target: str, *, same_shape: bool = False) -> "AdaptedTools":
         """Rewrite every tool for a provider, within its budgets for one request."""

@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import dataclass
 
+import anthropic
 import formfit
 import httpx
 import openai
@@ -70,3 +71,40 @@ def test_half_a_response_is_not_joined_to_the_next():
         run.feed(broken())
     run.feed('{"days": 2}')
     assert run.result.value == Stay(2)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("provider", ["openai", "openai-responses", "anthropic"])
+def test_a_run_takes_what_an_sdk_returns_or_raises(server, provider, stream):
+    server.play(Fault(429), Answer({"days": 30}), Answer({"days": 7}))
+    where = {"base_url": server.base_url(provider), "api_key": "k"}
+    if provider == "anthropic":
+        endpoint = anthropic.Anthropic(**where, max_retries=0, timeout=5).messages
+    else:
+        client = openai.OpenAI(**where, max_retries=0)
+        endpoint = client.chat.completions if provider == "openai" else client.responses
+    run = formfit.Run(Stay, "Hi", provider=provider, model="m", stream=stream, **where)
+    while request := run.request():
+        try:
+            run.feed(endpoint.create(**request.body))
+        except (openai.APIStatusError, anthropic.APIStatusError) as error:
+            run.feed(error)
+    assert (run.result.value, run.result.usage) == (Stay(7), (40, 12))
+
+
+def test_an_sdks_response_is_not_taken_for_the_models_value(server):
+    server.play(Answer({"days": 7}))
+    client = openai.OpenAI(base_url=server.base_url("openai"), api_key="k")
+
+    def model(prompt):
+        return client.chat.completions.create(model="m", messages=prompt.request.messages)
+
+    with pytest.raises(TypeError, match="got a ChatCompletion"):
+        formfit.ask({"properties": {"days": {"type": "integer"}}}, "Hi", infer=model)
+
+
+def test_advice_on_a_deadline_names_the_python_option(server):
+    server.play(Fault(429, headers={"retry-after": "30"}))
+    where = {"base_url": server.base_url("openai"), "api_key": "k"}
+    with pytest.raises(formfit.ProviderError, match="a longer timeout= waits"):
+        formfit.ask(Stay, "Hi", provider="openai", model="m", timeout=5, **where)

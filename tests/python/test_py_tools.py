@@ -82,3 +82,13 @@ def test_a_class_is_a_tool():
         ("again", "Move the arm."),
     ]
     assert adapted.restore("again", {"x": "3"}).value == Move(3)
+
+
+def test_a_tool_takes_a_schema_object_unless_its_settings_would_be_lost():
+    source = {"type": "object", "properties": {"n": {"type": "integer"}}}
+    listed = {"tools": [{"name": "count", "inputSchema": formfit.Schema(source)}]}
+    assert formfit.Tools(tools=listed).adapt("openai").restore("count", '{"n": "1"}').value == {
+        "n": 1
+    }
+    with pytest.raises(TypeError, match="dialect="):
+        formfit.Tools([{"name": "a", "inputSchema": formfit.Schema(source, dialect="draft4")}])

@@ -3,12 +3,13 @@
 import enum
 import json
 import pickle
+import re
 import subprocess
 import sys
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, Generic, Literal, NotRequired, TypedDict, TypeVar
 from uuid import UUID
 
 import formfit
@@ -283,3 +284,90 @@ formfit.Schema(datetime.timedelta)
     done = subprocess.run([sys.executable, "-c", code], text=True, capture_output=True, check=False)
     assert done.stdout == "Point(x=1)\n"
     assert "pip install pydantic" in done.stderr
+
+
+T = TypeVar("T")
+
+
+class Page(TypedDict, Generic[T]):
+    first: T
+    rest: list[T]
+
+
+@dataclass
+class Chain(Generic[T]):
+    value: T
+    next: "Chain[T] | None" = None
+
+
+class Tag(TypedDict):
+    tag: str
+
+
+class Pet(pydantic.BaseModel):
+    legs: int
+
+
+class Measure(pydantic.BaseModel):
+    size: float = float("inf")
+    count: int = 0
+    other: Any = None
+
+    @pydantic.field_validator("size", mode="before")
+    @classmethod
+    def doubled(cls, size):
+        return size * 2.0
+
+
+def matching(pattern):
+    return Annotated[str, pydantic.Field(pattern=pattern)]
+
+
+@pytest.mark.parametrize(
+    ("hint", "reply", "value"),
+    [
+        (
+            Page[date],
+            '{"first": "2025-03-01", "rest": []}',
+            {"first": date(2025, 3, 1), "rest": []},
+        ),
+        (Chain[int], '{"value": "1", "next": {"value": 2}}', Chain(1, Chain(2))),
+        (list[Pet | Tag], '[{"tag": "a"}, {"legs": 4}]', [{"tag": "a"}, Pet(legs=4)]),
+        (Measure | Pet | Tag, '{"tag": "a"}', {"tag": "a"}),
+        (Measure | Pet | Tag, '{"legs": 4}', Pet(legs=4)),
+        (tuple[()], "[]", ()),
+        (Measure, '{"size": 1e20, "other": 6.02e23}', Measure(size=1e20, other=6.02e23)),
+        (Measure, '{"count": 1e23}', Measure(count=10**23)),
+        (Measure, '{"count": 1.2345678901234568e18}', Measure(count=1234567890123456800)),
+        (matching(r"^\w+$"), '"Zoë"', "Zoë"),
+        (matching("(?i)^abc$"), '"ABC"', "ABC"),
+        (matching(re.compile("^abc$", re.IGNORECASE)), '"ABC"', "ABC"),
+        (dict[float, int], '{"1": 1, "1.5": 2}', {1.0: 1, 1.5: 2}),
+    ],
+)
+def test_a_type_takes_what_it_means(hint, reply, value):
+    assert Schema(hint).extract(reply).value == value
+
+
+@pytest.mark.parametrize(
+    ("hint", "text"),
+    [
+        (Page[date], '{"first": "2025-03-01", "rest": [1]}'),
+        (Chain[int], '{"value": 1, "nxet": null}'),
+        (tuple[()], "[1]"),
+        (list[pydantic.PositiveFloat], f"[{10**400}]"),
+        (matching(r"^\w+$"), '"a b"'),
+        (dict[float, int], '{"1": 1, "1.0": 2}'),
+        (list[dict[UUID, Pet]], json.dumps([{c * 32: {"legs": 4} for c in "aA"}])),
+    ],
+)
+def test_a_type_refuses_what_it_would_change_or_cannot_hold(hint, text):
+    assert not Schema(hint).is_valid_json(text)
+
+
+def test_a_field_that_pydantic_describes_encodes():
+    @dataclass
+    class Wait:
+        length: timedelta
+
+    assert Schema(Wait).adapt("openai").encode(Wait(timedelta(days=1))) == {"length": "P1D"}
