@@ -79,6 +79,7 @@ typedef struct ff_compiler {
     ff_anchor *dynamic_anchors;
     ff_dynamic_reference *dynamic_references;
     ff_merged_rules *merged;
+    struct ff_bookmarks *bookmarks; /* For the locations of faults */
     size_t luxury_bytes;
     bool has_long_names; /* Merges and discriminators would read them again and again. */
     int64_t chores;      /* A budget for the work that can grow faster than the schema */

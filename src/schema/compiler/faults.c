@@ -30,7 +30,10 @@ static void report(ff_compiler *c, const ff_site *site, const ff_value *at, cons
         ff_put_text(&location, source->uri);
         ff_put_char(&location, '#');
     }
-    ff_put_pointer_to(&location, source->root, at);
+    c->bookmarks = c->bookmarks ? c->bookmarks : ff_needed(c, FF_NEW(&c->scratch, ff_bookmarks));
+    if (c->bookmarks) {
+        ff_put_next_pointer_to(&location, c->bookmarks, source->root, at);
+    }
     ff_put_format_list(&message, format, arguments);
     formfit_error error = {
         .keyword_location = ff_buffer_text(&location),
