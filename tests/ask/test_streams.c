@@ -56,13 +56,13 @@ static void only_enforced_output_is_cancelled_and_only_with_a_retry_left(void **
         const char *start;
         bool cancelled;
     } cases[] = {
-        {{.provider = "openai"}, "{\"days\":30,", true},
-        {{.provider = "openai"}, "{\"days\":7,", false},
+        {{.provider = "openai"}, "{\"days\":30,\"ci", true},
+        {{.provider = "openai"}, "{\"days\":7,\"ci", false},
         {{.provider = "openai"}, BAD, false},
-        {{.provider = "openai"}, "Not {\"days\":30,", false},
-        {{.provider = "openai", .without = FORMFIT_WITHOUT_RETRY}, "{\"days\":30,", false},
-        {{.provider = "openai", .mode = FORMFIT_MODE_PROMPT}, "{\"days\":30,", false},
-        {{.provider = "openai", .mode = FORMFIT_MODE_TOOL}, "{\"days\":30,", false},
+        {{.provider = "openai"}, "Not {\"days\":30,\"ci", false},
+        {{.provider = "openai", .without = FORMFIT_WITHOUT_RETRY}, "{\"days\":30,\"ci", false},
+        {{.provider = "openai", .mode = FORMFIT_MODE_PROMPT}, "{\"days\":30,\"ci", false},
+        {{.provider = "openai", .mode = FORMFIT_MODE_TOOL}, "{\"days\":30,\"ci", false},
     };
     driver *d = *state;
     for (size_t i = 0; i < FF_COUNT(cases); i++) {
