@@ -22,6 +22,7 @@ typedef struct tally {
 typedef struct walker {
     ff_linter linter;
     ff_map seen;
+    ff_map indexes;
     ff_buffer pointer;
     ff_buffer token;
     uint32_t nesting;
@@ -103,9 +104,10 @@ static tally follow(walker *w, const ff_value *key) {
     ff_buffer_clear(&w->pointer);
     ff_uri_decode(&w->pointer, ff_text_from(reference, 1));
     ff_text pointer = ff_buffer_text(&w->pointer);
-    const ff_value *target = pointer.data && (pointer.length == 0 || pointer.data[0] == '/')
-                                 ? ff_pointer_get(l->document->root, pointer, &w->token)
-                                 : NULL;
+    const ff_value *target =
+        pointer.data && (pointer.length == 0 || pointer.data[0] == '/')
+            ? ff_pointer_get(&w->indexes, l->document->root, pointer, &w->token)
+            : NULL;
     l->context->out_of_memory |= w->pointer.failed || w->token.failed;
     const tally *known = target ? ff_map_get_address(&w->seen, target) : NULL;
     if (!known || !known->is_open) {
@@ -238,6 +240,7 @@ static bool lint(formfit_context *context, const ff_profile *profile, const ff_d
     walker w = {
         .linter = {.context = context, .profile = profile, .document = document},
         .seen = {.arena = &context->arena},
+        .indexes = {.arena = &context->arena},
         .pointer = {.allocator = &context->allocator},
         .token = {.allocator = &context->allocator},
     };

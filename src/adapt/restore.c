@@ -26,7 +26,7 @@ static const ff_origin *origin_at(const ff_origins *origins, size_t offset) {
 static void relocate(formfit_context *context, formfit_error *error, const ff_document *restored,
                      const ff_origins *origins, const ff_value *reply) {
     ff_buffer *text = &context->buffer;
-    const ff_value *value = ff_pointer_get(restored->root, error->instance_location, text);
+    const ff_value *value = ff_pointer_get(NULL, restored->root, error->instance_location, text);
     if (!value) {
         context->out_of_memory |= text->failed;
         return;

@@ -1,5 +1,19 @@
 #include "json/pointer.h"
 
+enum {
+    /* A container of more tape entries than this gets an index once it is searched often. */
+    SMALL_CONTAINER = 256,
+    SEARCHES_WITHOUT_INDEX = 8
+};
+
+typedef struct container_index {
+    size_t searches;
+    bool is_built;
+    ff_map members;
+    const ff_value **items;
+    size_t count;
+} container_index;
+
 void ff_put_pointer_name(ff_buffer *out, ff_text name) {
     if (!ff_buffer_reserve(out, 2 * name.length + 1)) {
         return;
@@ -81,14 +95,61 @@ size_t ff_pointer_index(ff_text token) {
     return index;
 }
 
-const ff_value *ff_pointer_get(const ff_value *root, ff_text pointer, ff_buffer *token) {
+static bool build_index(ff_arena *arena, container_index *index, const ff_value *container) {
+    if (ff_is(container, FF_OBJECTS)) {
+        index->members.arena = arena;
+        FF_EACH_MEMBER(key, container) {
+            void **slot = ff_map_slot(&index->members, ff_value_text(key));
+            if (!slot) {
+                return false;
+            }
+            *slot = (void *)(key + 1);
+        }
+        return true;
+    }
+    index->items = FF_NEW_ARRAY(arena, const ff_value *, ff_count(container));
+    if (!index->items) {
+        return false;
+    }
+    FF_EACH_ITEM(item, container) {
+        index->items[index->count++] = item;
+    }
+    return true;
+}
+
+static const container_index *index_of(ff_map *indexes, const ff_value *container) {
+    void **slot = indexes && ff_after(container) - container > SMALL_CONTAINER
+                      ? ff_map_slot_address(indexes, container)
+                      : NULL;
+    if (slot && !*slot) {
+        *slot = FF_NEW(indexes->arena, container_index);
+    }
+    container_index *index = slot ? *slot : NULL;
+    if (index && ++index->searches == SEARCHES_WITHOUT_INDEX) {
+        index->is_built = build_index(indexes->arena, index, container);
+    }
+    return index && index->is_built ? index : NULL;
+}
+
+const ff_value *ff_pointer_child(ff_map *indexes, const ff_value *container, ff_text token) {
+    const container_index *index = index_of(indexes, container);
+    if (!ff_is(container, FF_ARRAYS)) {
+        return index ? ff_map_get(&index->members, token) : ff_member(container, token);
+    }
+    size_t position = ff_pointer_index(token);
+    if (!index) {
+        return ff_item(container, position);
+    }
+    return position < index->count ? index->items[position] : NULL;
+}
+
+const ff_value *ff_pointer_get(ff_map *indexes, const ff_value *root, ff_text pointer,
+                               ff_buffer *token) {
     while (root && pointer.length > 0) {
         if (pointer.data[0] != '/' || !ff_pointer_next(&pointer, token)) {
             return NULL;
         }
-        ff_text name = ff_buffer_text(token);
-        root =
-            ff_is(root, FF_ARRAYS) ? ff_item(root, ff_pointer_index(name)) : ff_member(root, name);
+        root = ff_pointer_child(indexes, root, ff_buffer_text(token));
     }
     return root;
 }

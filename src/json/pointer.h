@@ -3,6 +3,7 @@
 #define FF_JSON_POINTER_H
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "json/value.h"
 
 /* Each appends a slash and one token. */
@@ -33,7 +34,12 @@ bool ff_pointer_next(ff_text *pointer, ff_buffer *token);
 /* The array index that a token spells, or SIZE_MAX. */
 size_t ff_pointer_index(ff_text token);
 
+/* The member or item that a token names, or NULL. A large container that is searched often gets an
+ * index in `indexes`, unless that is NULL or memory is short. */
+const ff_value *ff_pointer_child(ff_map *indexes, const ff_value *container, ff_text token);
+
 /* The value that `pointer` names below `root`, or NULL. `token` is scratch space. */
-const ff_value *ff_pointer_get(const ff_value *root, ff_text pointer, ff_buffer *token);
+const ff_value *ff_pointer_get(ff_map *indexes, const ff_value *root, ff_text pointer,
+                               ff_buffer *token);
 
 #endif

@@ -207,7 +207,7 @@ static void put_value(generator *g, const ff_value *schema, int depth) {
     }
     if (reference) {
         ff_buffer token = {.allocator = &ff_system_allocator};
-        next = ff_pointer_get(g->root, ff_text_from(ff_value_text(reference), 1), &token);
+        next = ff_pointer_get(NULL, g->root, ff_text_from(ff_value_text(reference), 1), &token);
         ff_buffer_free(&token);
     }
     if (member) {

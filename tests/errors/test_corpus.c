@@ -14,7 +14,7 @@ static void assert_exact(formfit_context *context, const ff_value *instance, ff_
     for (size_t i = 0; i < result->error_count; i++) {
         const formfit_error *error = &result->errors[i];
         if (ff_text_starts(error->message, "must match the schema,") ||
-            !ff_pointer_get(instance, error->instance_location, &token) ||
+            !ff_pointer_get(NULL, instance, error->instance_location, &token) ||
             error->offset >= text->length) {
             fail_msg("%.300s gives %s", ff_buffer_text(text).data,
                      formfit_record(context, "").data);

@@ -4,61 +4,6 @@
 #include "schema/uri.h"
 #include "json/pointer.h"
 
-enum {
-    /* A container of more tape entries than this gets an index once it is searched often. */
-    SMALL_CONTAINER = 256,
-    SEARCHES_WITHOUT_INDEX = 8
-};
-
-typedef struct container_index {
-    unsigned searches;
-    ff_map members;
-    const ff_value **items;
-    size_t count;
-} container_index;
-
-static void build_index(ff_compiler *c, container_index *index, const ff_value *container) {
-    index->members.arena = &c->scratch;
-    if (ff_is(container, FF_OBJECTS)) {
-        FF_EACH_MEMBER(key, container) {
-            void **slot = ff_needed(c, ff_map_slot(&index->members, ff_value_text(key)));
-            if (slot) {
-                *slot = (void *)(key + 1);
-            }
-        }
-        return;
-    }
-    index->items = ff_needed(c, FF_NEW_ARRAY(&c->scratch, const ff_value *, ff_count(container)));
-    FF_EACH_ITEM(item, container) {
-        if (index->items) {
-            index->items[index->count++] = item;
-        }
-    }
-}
-
-static const ff_value *child_named(ff_compiler *c, const ff_value *container, ff_text token) {
-    bool is_array = ff_is(container, FF_ARRAYS);
-    container_index *index = NULL;
-    if (ff_after(container) - container > SMALL_CONTAINER) {
-        void **slot = ff_needed(c, ff_map_slot_address(&c->containers, container));
-        if (slot && !*slot) {
-            *slot = ff_needed(c, FF_NEW(&c->scratch, container_index));
-        }
-        index = slot ? *slot : NULL;
-    }
-    if (!index || ++index->searches < SEARCHES_WITHOUT_INDEX) {
-        return is_array ? ff_item(container, ff_pointer_index(token)) : ff_member(container, token);
-    }
-    if (index->searches == SEARCHES_WITHOUT_INDEX) {
-        build_index(c, index, container);
-    }
-    if (!is_array) {
-        return ff_map_get(&index->members, token);
-    }
-    size_t position = ff_pointer_index(token);
-    return position < index->count ? index->items[position] : NULL;
-}
-
 /* One reference on its way to a subschema. */
 typedef struct search {
     ff_site *from;
@@ -125,7 +70,7 @@ static const ff_value *follow_pointer(ff_compiler *c, search *s) {
             return NULL;
         }
         ff_text token = ff_buffer_text(&c->token);
-        const ff_value *child = child_named(c, value, token);
+        const ff_value *child = ff_pointer_child(&c->containers, value, token);
         if (!child) {
             report_missing(c, s, value, token, rest);
             return NULL;
