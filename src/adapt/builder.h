@@ -64,7 +64,7 @@ typedef struct ff_builder {
     uint32_t depth;
     uint32_t properties_above;
     uint32_t turns;
-    uint32_t restarts;
+    uint32_t levels_outside; /* Those that `depth` has stopped counting */
     /* What the attempt met, which tells the next one what to lower */
     size_t cuts;
     bool unrolled;

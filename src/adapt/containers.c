@@ -3,7 +3,7 @@
 
 enum {
     CONTAINER_WORK = 16,
-    MOST_RESTARTS = 48 /* One within another, since each takes C stack */
+    MOST_LEVELS_OUTSIDE = 160 /* Above a definition that starts anew, since each takes C stack */
 };
 
 struct ff_memo {
@@ -187,15 +187,16 @@ ff_shape *ff_build_container(ff_builder *b, const ff_case *c, ff_memo *memo) {
         memo->unfinished->parts->recurs = true;
         return memo->unfinished;
     }
-    bool restarts = b->allowance->restarts_depth && b->depth > 0 && b->restarts < MOST_RESTARTS &&
-                    is_referred_to(c);
     uint32_t depth = b->depth;
+    uint32_t outside = b->levels_outside;
+    bool restarts = b->allowance->restarts_depth && depth > 0 &&
+                    outside + depth <= MOST_LEVELS_OUTSIDE && is_referred_to(c);
     b->depth = restarts ? 1 : depth;
-    b->restarts += restarts;
+    b->levels_outside += depth - b->depth;
     ff_shape *shape =
         ff_has_room(b, 1) ? reuse(b, memo) : ff_new_opaque(b, memo->kind, FF_WAS_TOO_LARGE);
     shape = shape || b->work < 0 ? shape : build_anew(b, c, memo, restarts);
-    b->restarts -= restarts;
+    b->levels_outside = outside;
     b->depth = depth;
     return shape;
 }

@@ -20,7 +20,8 @@ typedef struct site {
     const ff_shape *referred; /* Its definition has the annotations of its own terms. */
     const ff_shape *owner;    /* With `field` */
     const ff_field *field;
-    bool reshapes;
+    ff_kinds defaults; /* A default of another kind goes in words. */
+    bool is_branch;    /* It carries its union's annotations, but keeps a title of its own. */
 } site;
 
 typedef struct annotations {
@@ -77,16 +78,24 @@ static annotations gather_annotations(emitter *e, const site *at) {
     annotations found = {0};
     e->words->length = 0;
     for (size_t i = 0; i < FF_COUNT(at->terms); i++) {
+        const ff_value *outer_title = found.title;
+        found.title = at->is_branch ? NULL : outer_title;
         FF_EACH_TERM(term, at->terms[i]) {
             if (!at->referred || !has_term(at->referred, term->node)) {
                 read_annotations(e, term->node, &found);
             }
         }
+        found.title = found.title ? found.title : outer_title;
     }
     if (at->shape) {
         ff_explain_shape(e->words, at->shape);
     }
-    if (found.fallback && (at->reshapes || !ff_takes(e->profile, FF_KEYWORD_DEFAULT))) {
+    if (e->genai && at->shape && at->shape->wire == FF_NULLS) {
+        ff_start_sentence(e->words);
+        ff_put(e->words, "Must be null.");
+    }
+    if (found.fallback &&
+        !(ff_takes(e->profile, FF_KEYWORD_DEFAULT) && ff_is(found.fallback, at->defaults))) {
         ff_start_sentence(e->words);
         ff_put(e->words, "Default: ");
         ff_write_excerpt(e->words, found.fallback, 200);
@@ -263,6 +272,7 @@ static void put_body(emitter *e, const ff_shape *shape, site at, bool or_null) {
         put_type(e, shape, or_null);
     }
     at.shape = shape;
+    at.defaults &= shape->wire | (or_null ? FF_NULLS : 0);
     put_annotations(e, &at);
     if (ff_is_enum(shape)) {
         put_constants(e, shape);
@@ -325,8 +335,10 @@ static void put_slot(emitter *e, const ff_slot *slot, const ff_shape *owner,
     }
     const ff_variant *first = slot->variants;
     const ff_variant *null = merged_null(e, slot);
-    site whole = {
-        .terms = {slot->terms}, .owner = owner, .field = field, .reshapes = ff_slot_reshapes(slot)};
+    site whole = {.terms = {slot->terms},
+                  .owner = owner,
+                  .field = field,
+                  .defaults = ff_slot_default_kinds(slot)};
     if (!first->next || (first->next == null && !null->next)) {
         whole.terms[1] = first->terms;
         put_variant(e, first, whole, null != NULL);
@@ -335,8 +347,9 @@ static void put_slot(emitter *e, const ff_slot *slot, const ff_shape *owner,
     bool is_bare = e->words && e->profile->bare_unions;
     ff_put(e->out, "{\"anyOf\":[");
     FF_EACH_VARIANT(variant, slot) {
-        site part = is_bare ? whole : (site){.reshapes = whole.reshapes};
+        site part = is_bare ? whole : (site){.defaults = whole.defaults};
         part.terms[1] = variant->terms;
+        part.is_branch = is_bare;
         if (variant != null) {
             ff_write_comma(e->out);
             put_variant(e, variant, part, null && variant == first);
@@ -357,7 +370,9 @@ static void put_definitions(emitter *e, const ff_shape *shapes) {
             any = true;
             ff_write_key(e->out, shape->parts->definition);
             ff_put_char(e->out, '{');
-            put_body(e, shape, (site){.terms = {shape->parts->terms}, .reshapes = shape->reshapes},
+            put_body(e, shape,
+                     (site){.terms = {shape->parts->terms},
+                            .defaults = shape->reshapes ? 0 : shape->wire},
                      false);
             ff_put_char(e->out, '}');
         }
@@ -383,8 +398,10 @@ bool ff_write_edition(ff_buffer *out, ff_buffer *words, const formfit_adapter *a
     }
     if (only) {
         ff_put_char(out, '{');
-        put_body(&e, only->shape,
-                 (site){.terms = {root->terms, only->terms}, .reshapes = adapter->reshapes}, false);
+        put_body(
+            &e, only->shape,
+            (site){.terms = {root->terms, only->terms}, .defaults = ff_slot_default_kinds(root)},
+            false);
     } else {
         put_slot(&e, root, NULL, NULL);
         out->length -= out->length > 0; /* Its closing brace */

@@ -296,7 +296,8 @@ static formfit_status encode_slot(encoder *e, const ff_slot *slot, const ff_valu
         shape && ff_is_enum(shape) ? ff_constant_of(e->walk.context, shape->parts, value) : NULL;
     if (!shape || (ff_is_enum(shape) && !constant)) {
         return ff_fail_at(&e->walk, FORMFIT_INEXPRESSIBLE, value,
-                          "the adapted schema has no place for this %s; name its type in `type`",
+                          "the adapted schema has no place for this %s; give the schema of this "
+                          "location a `type` that includes it",
                           ff_type_name(ff_kind_of(value)));
     }
     if (constant && shape->meaning == FF_LABEL) {

@@ -127,7 +127,7 @@ static void assign_labels(ff_builder *b, ff_shape *shape) {
         }
         ff_buffer_clear(text);
         if (ff_is(constant->value, FF_STRINGS)) {
-            ff_put_text(text, constant->label);
+            ff_put_text(text, constant->label.length > 0 ? constant->label : FF_TEXT("(empty)"));
         } else {
             ff_write_value(text, constant->value);
         }

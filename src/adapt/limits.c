@@ -68,7 +68,11 @@ static bool shrink(const ff_builder *b, ff_allowance *next) {
     bool is_wide = b->widest > NARROWEST_SPILL && b->widest * 4 > b->profile->properties &&
                    b->profile->properties > 0;
     uint32_t depth = FF_MIN(b->deepest, next->depth);
-    if (b->unrolled && next->unrolling > 0) {
+    if (b->work < 0 && depth > MOST_DEPTH / 2) {
+        /* Each small step from here would take as long, and fail again. */
+        next->unrolling = 0;
+        next->depth = MOST_DEPTH / 2;
+    } else if (b->unrolled && next->unrolling > 0) {
         next->unrolling = b->hurried ? 0 : next->unrolling - 1;
     } else if (is_wide || (depth <= 3 && b->widest > NARROWEST_SPILL)) {
         next->width = b->hurried ? b->widest / 4 : b->widest * 3 / 4;

@@ -14,6 +14,7 @@ static const struct {
     const char *words;
 } rules[] = {
     [FF_ANY_NAME] = {NULL, SIZE_MAX, false, "any text"},
+    [FF_NONEMPTY_NAME] = {NULL, SIZE_MAX, false, "text that is not empty"},
     [FF_UNQUOTED_NAME] = {NULL, SIZE_MAX, false, "text with no double quote or line break"},
     [FF_DOTTED_NAME] = {".-", 64, false, "1 to 64 ASCII letters, digits, _ . and -"},
     [FF_DASHED_NAME] = {"-", 64, false, "1 to 64 ASCII letters, digits, _ and -"},
@@ -24,7 +25,7 @@ static const struct {
 
 static bool allows(ff_name_rule rule, char c) {
     if (!rules[rule].punctuation) {
-        return rule == FF_ANY_NAME || (c != '"' && c != '\n' && c != '\r');
+        return rule != FF_UNQUOTED_NAME || (c != '"' && c != '\n' && c != '\r');
     }
     return ff_is_letter(c) || ff_is_digit(c) || c == '_' ||
            (c != '\0' && strchr(rules[rule].punctuation, c));
@@ -35,8 +36,8 @@ static bool may_start(ff_name_rule rule, char c) {
 }
 
 bool ff_name_is_legal(ff_name_rule rule, ff_text name) {
-    if (rule == FF_ANY_NAME) {
-        return true;
+    if (rule == FF_ANY_NAME || rule == FF_NONEMPTY_NAME) {
+        return rule == FF_ANY_NAME || name.length > 0;
     }
     if (rules[rule].punctuation &&
         (name.length == 0 || name.length > rules[rule].longest || !may_start(rule, name.data[0]))) {

@@ -31,9 +31,10 @@ static const change listed_nullable = {
     "nullable_to_list",
     "the budget for unions is spent, so it becomes a list of one value, or of none for null",
     "there are too many unions; give some properties a single type"};
-static const change labelled = {
-    "enum_to_strings", "the members become strings that the provider takes",
-    "the provider does not take these values in an enum; use plain strings, or a type with bounds"};
+static const change labelled = {"enum_to_strings",
+                                "the members become strings that the provider takes",
+                                "the provider does not take these values in an enum; use plain "
+                                "strings that are not empty, or a type with bounds"};
 static const change boxed = {
     "alternative_boxed",
     "one alternative goes in an object of its own, so that it cannot be mistaken for another",
@@ -44,9 +45,9 @@ static const change renamed = {"key_renamed",
 static const change filled = {
     "filler_added", "an object must have a property, so it gets one that restoring removes",
     "an object must have at least one property; give it one"};
-static const change any_as_text = {"json_text",
-                                   "a value of any type is carried as JSON text in a string",
-                                   "every value must have a type; give it a `type`"};
+static const change any_as_text = {
+    "json_text", "a value of any type is carried as JSON text in a string",
+    "every value must have a type; give it a `type`, and if it is an array, typed `items`"};
 static const change cycle_as_text = {
     "json_text",
     "the recursion is unrolled, and below that the value is carried as JSON text in a string",
@@ -121,8 +122,7 @@ static bool is_new(noter *n, void **place) {
 }
 
 /* The location is that of `node`, and then of its member `keyword` if that is present, which for
- * a refusal is static. `name` is
- * quoted after the message, if it is present. */
+ * a refusal is static. `name` is quoted after the message, if it is present. */
 static void report(noter *n, const change *what, const ff_node *node, ff_text keyword,
                    ff_text name) {
     formfit_context *context = n->context;
@@ -181,8 +181,8 @@ static void note_keyword(noter *n, const change *what, const ff_node *node, ff_t
     note(n, what, node);
 }
 
-static const change *change_of_keyword(const ff_profile *profile, const ff_term *term,
-                                       const ff_value *key) {
+static const change *change_of_keyword(const ff_profile *profile, const ff_slot *slot,
+                                       const ff_term *term, const ff_value *key) {
     ff_keyword keyword = ff_keyword_of(key);
     bool is_taken = ff_takes(profile, keyword);
     if (!ff_dialect_in(term->node->resource->dialect, ff_keywords[keyword].dialects)) {
@@ -209,7 +209,7 @@ static const change *change_of_keyword(const ff_profile *profile, const ff_term 
     case FF_KEYWORD_UNEVALUATED_PROPERTIES:
         return &implied;
     case FF_KEYWORD_DEFAULT:
-        return is_taken ? NULL : &described;
+        return is_taken && ff_is(key + 1, ff_slot_default_kinds(slot)) ? NULL : &described;
     case FF_KEYWORD_FORMAT:
         return term->node->types & FF_STRINGS && !term->node->choices ? NULL : &dropped;
     case FF_KEYWORD_DEFS:
@@ -223,7 +223,7 @@ static const change *change_of_keyword(const ff_profile *profile, const ff_term 
     }
 }
 
-static void note_terms(noter *n, ff_terms terms) {
+static void note_terms(noter *n, const ff_slot *slot, ff_terms terms) {
     FF_EACH_TERM(term, terms) {
         const ff_node *node = term->node;
         if (n->refusing || !ff_is(node->source, FF_OBJECTS) ||
@@ -231,7 +231,7 @@ static void note_terms(noter *n, ff_terms terms) {
             continue;
         }
         FF_EACH_MEMBER(key, node->source) {
-            const change *what = change_of_keyword(n->adapter->profile, term, key);
+            const change *what = change_of_keyword(n->adapter->profile, slot, term, key);
             if (what) {
                 report(n, what, node, ff_value_text(key), FF_NO_TEXT);
             }
@@ -354,9 +354,9 @@ static void note_shape(noter *n, const ff_shape *shape, ff_terms terms, const ff
 
 static void note_slot(noter *n, const ff_slot *slot, const ff_node *around) {
     const ff_node *node = first_node(slot->terms, around);
-    note_terms(n, slot->terms);
+    note_terms(n, slot, slot->terms);
     FF_EACH_VARIANT(variant, slot) {
-        note_terms(n, variant->terms);
+        note_terms(n, slot, variant->terms);
         note_shape(n, variant->shape, variant->terms.count > 0 ? variant->terms : slot->terms,
                    first_node(variant->terms, node));
     }

@@ -126,6 +126,19 @@ static bool lists_its_properties(const ff_builder *b, const ff_case *c, const ff
     return parts->depth == 0 && !says_more && (has_empty_list || b->options->as_tool);
 }
 
+/* Whether `propertyNames` is a list of names that all have fields, as in a record over an enum. */
+static bool names_only_fields(ff_builder *b, const ff_node *property_names, const ff_parts *parts) {
+    const ff_choices *names = property_names ? ff_choices_of(property_names) : NULL;
+    for (uint32_t i = 0; names && i < names->count; i++) {
+        const ff_value *name = names->members[i];
+        b->work--;
+        if (ff_is(name, FF_STRINGS) && !ff_field_named(parts, ff_value_text(name))) {
+            return false;
+        }
+    }
+    return names != NULL || ff_is_false(property_names);
+}
+
 /* If others are allowed, their values' terms are left demanded and hinted. */
 static others demand_others(ff_builder *b, const ff_case *c, const ff_parts *parts) {
     ff_adapt_scratch *scratch = b->scratch;
@@ -144,7 +157,8 @@ static others demand_others(ff_builder *b, const ff_case *c, const ff_parts *par
             ff_push_term(b, &scratch->demanded, rules->additional, term->scope);
         }
         hint_unless_false(b, term->node->unevaluated_properties, term->scope);
-        forbidden |= rules && (rules->max_properties == 0 || ff_is_false(rules->property_names));
+        forbidden |= rules && (rules->max_properties == 0 ||
+                               names_only_fields(b, rules->property_names, parts));
         mentioned |= (rules && rules->additional) || term->node->unevaluated_properties;
     }
     bool has_schemas = scratch->demanded.count + scratch->hinted.count > 0;

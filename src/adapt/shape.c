@@ -81,6 +81,17 @@ bool ff_slot_reshapes(const ff_slot *slot) {
     return false;
 }
 
+ff_kinds ff_slot_default_kinds(const ff_slot *slot) {
+    ff_kinds kinds = 0;
+    FF_EACH_VARIANT(variant, slot) {
+        if (variant->shape->reshapes) {
+            return 0;
+        }
+        kinds |= variant->shape->wire;
+    }
+    return kinds;
+}
+
 uint16_t ff_slot_height(const ff_slot *slot) {
     uint16_t height = 0;
     FF_EACH_VARIANT(variant, slot) {

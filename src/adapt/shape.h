@@ -197,6 +197,9 @@ FF_INLINE ff_slot *ff_slot_at(ff_parts *parts, size_t index) {
 bool ff_slot_reshapes(const ff_slot *slot);
 uint16_t ff_slot_height(const ff_slot *slot);
 
+/* The kinds of value that the slot can have as its `default`: none, if it reshapes. */
+ff_kinds ff_slot_default_kinds(const ff_slot *slot);
+
 /* From the heights of its parts. */
 uint16_t ff_shape_height(const ff_shape *shape);
 

@@ -98,6 +98,7 @@ static const ff_profile google = {
     .enum_kinds = FF_STRINGS,
     .top_keys = FF_IDENTIFIER,
     .keys = FF_IDENTIFIER,
+    .enum_strings = FF_NONEMPTY_NAME,
     .any_root = true,
     .wraps_root = true,
     .no_empty_objects = true,

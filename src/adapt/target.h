@@ -29,6 +29,7 @@ typedef enum ff_recursion {
 
 typedef enum ff_name_rule {
     FF_ANY_NAME,
+    FF_NONEMPTY_NAME,
     FF_UNQUOTED_NAME, /* No double quote or line break */
     FF_DOTTED_NAME,   /* 1 to 64 of A-Z a-z 0-9 _ . - */
     FF_DASHED_NAME,   /* 1 to 64 of A-Z a-z 0-9 _ - */

@@ -179,6 +179,8 @@ static void review_member(review *r, const ff_value *member) {
     demand(r,
            !is_strict_mode(r) || !is_string || !(contains(member, "\"") || contains(member, "\n")),
            "enums hold no quotes or newlines");
+    demand(r, r->target != FORMFIT_TARGET_GOOGLE || member->length > 0,
+           "enums hold no empty string");
 }
 
 static void review_values(review *r, const ff_value *schema) {

@@ -1,4 +1,6 @@
 /* What `check --for` finds in schemas that were not adapted. */
+#include <time.h>
+
 #include "adapt/adapted.h"
 
 #define X_IS(schema)                                                                               \
@@ -33,6 +35,8 @@ static void each_refusal_has_its_location(void **state) {
         {FORMFIT_TARGET_OPENAI, X_IS("{'type':'string','pattern':'(?!a)'}"),
          "/properties/x/pattern", "lookaround"},
         {FORMFIT_TARGET_OPENAI, X_IS("{'enum':['a\\nb']}"), "/properties/x/enum/0", "line break"},
+        {FORMFIT_TARGET_GOOGLE, GENAI_X_IS("{'type':'STRING','enum':['a','']}"),
+         "/properties/x/enum/1", "not empty"},
         {FORMFIT_TARGET_OPENAI_BASIC, X_IS("{'type':'integer','minimum':1}"),
          "/properties/x/minimum", "minimum"},
         {FORMFIT_TARGET_ALIBABA,
@@ -102,6 +106,23 @@ static void budgets_count_a_definition_at_each_use(void **state) {
         "anthropic allows 24 optional properties in a request, and the schema has 25");
 }
 
+static void many_references_take_linear_time(void **state) {
+    enum {
+        DEFINITIONS = 40000
+    };
+    ff_buffer schema = {.allocator = &ff_system_allocator};
+    ff_put(&schema, json("{'$defs':{"));
+    for (int i = 0; i < DEFINITIONS; i++) {
+        ff_put_format(&schema, "\"d%d\":{\"$ref\":\"#/$defs/last\"},", i);
+    }
+    ff_put(&schema, json("'last':{'type':'null'}},'type':'object'}"));
+    clock_t before = clock();
+    assert_int_equal(check(*state, ff_buffer_text(&schema).data, FORMFIT_TARGET_GOOGLE_JSON),
+                     FORMFIT_VALID);
+    assert_true(IS_SLOW_BUILD || clock() - before < CLOCKS_PER_SEC / 2);
+    ff_buffer_free(&schema);
+}
+
 static void an_unusable_schema_fails_for_every_target(void **state) {
     EACH_TARGET(target) {
         assert_int_equal(check(*state, json("{'type':'text'}"), target), FORMFIT_BAD_SCHEMA);
@@ -114,6 +135,7 @@ int main(void) {
         cmocka_unit_test(each_refusal_has_its_location),
         cmocka_unit_test(what_is_accepted_but_not_enforced_is_a_warning),
         cmocka_unit_test(budgets_count_a_definition_at_each_use),
+        cmocka_unit_test(many_references_take_linear_time),
         cmocka_unit_test(an_unusable_schema_fails_for_every_target),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

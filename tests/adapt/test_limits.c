@@ -181,6 +181,50 @@ static void a_deep_value_of_overlapping_variants_is_not_tried_twice(void **state
     finish(state, &t, "", "", FORMFIT_TARGET_OPENAI, "root_wrapped", "");
 }
 
+typedef struct job {
+    formfit_context *context;
+    formfit_schema *schema;
+    formfit_target target;
+    formfit_status status;
+} job;
+
+static void *adapt_and_note(void *user) {
+    job *j = user;
+    formfit_adapter *adapter;
+    j->status = formfit_adapt(j->context, &adapter, j->schema,
+                              &(formfit_adapt_options){.target = j->target});
+    if (j->status == FORMFIT_VALID) {
+        j->status = formfit_adapter_notes(j->context, adapter);
+    }
+    formfit_adapter_free(adapter);
+    return NULL;
+}
+
+static void a_cycle_of_deep_definitions_needs_only_a_small_stack(void **state) {
+    static const size_t levels[] = {1, 4, 25};
+    for (size_t i = 0; i < FF_COUNT(levels); i++) {
+        texts t = start("{'$ref':'#/$defs/d0','$defs':{", "'d@':");
+        ff_buffer *definition = &t.value;
+        repeat(definition,
+               "{'type':'object','additionalProperties':{'type':'null'},'properties':{'a':", "",
+               levels[i]);
+        ff_put(definition, "{'$ref':'#/$defs/d~'}");
+        repeat(definition, "}}", "", levels[i]);
+        repeat(&t.schema, ff_buffer_text(definition).data, ",", 200);
+        ff_put(&t.schema, json(",'d200':{'$ref':'#/$defs/d0'}}}"));
+        job j = {.context = *state,
+                 .schema = compile(*state, ff_buffer_text(&t.schema).data, NULL)};
+        EACH_TARGET(target) {
+            j.target = target;
+            run_on_small_stack(adapt_and_note, &j);
+            assert_int_equal(j.status, FORMFIT_VALID);
+        }
+        formfit_schema_free(j.schema);
+        ff_buffer_free(&t.schema);
+        ff_buffer_free(definition);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(optional_properties_past_the_budgets_become_lists),
@@ -191,6 +235,7 @@ int main(void) {
         cmocka_unit_test(objects_that_double_at_each_level_end_quickly),
         cmocka_unit_test(merges_and_unions_that_double_at_each_level_end_quickly),
         cmocka_unit_test(a_long_chain_of_merges_loses_no_property),
+        cmocka_unit_test(a_cycle_of_deep_definitions_needs_only_a_small_stack),
         cmocka_unit_test(a_wide_union_keeps_its_branches),
         cmocka_unit_test(many_kinds_of_node_in_one_recursion_need_no_json_text),
         cmocka_unit_test(a_deep_value_of_overlapping_variants_is_not_tried_twice),

@@ -37,6 +37,14 @@ static void try_examples(void **state, const example *examples, size_t count) {
 static void exact_rewrites_leave_values_as_they_are(void **state) {
     static const example examples[] = {
         {FORMFIT_TARGET_OPENAI,
+         X_IS("{'propertyNames':{'enum':['a']},'additionalProperties':{'type':'integer'},"
+              "'required':['a']}"),
+         "{'x':{'a':1}}", NULL, "'properties':{'a':{'type':'integer'}},", NULL, NULL},
+        {FORMFIT_TARGET_GOOGLE,
+         X_IS("{'title':'Id','anyOf':[{'type':'string','title':'Name'},{'type':'integer'}]}"),
+         "{'x':1}", NULL, "[{'type':'STRING','title':'Name'},{'type':'INTEGER','title':'Id'}]",
+         NULL, NULL},
+        {FORMFIT_TARGET_OPENAI,
          X_IS("{'allOf':[{'type':'number','minimum':1},{'type':'integer','minimum':3,'maximum':9}]"
               "}"),
          "{'x':3}", NULL, "{'type':'integer','minimum':3,'maximum':9}", "all_of_merged",
@@ -93,6 +101,8 @@ static void exact_rewrites_leave_values_as_they_are(void **state) {
 
 static void what_a_target_cannot_express_is_reshaped(void **state) {
     static const example examples[] = {
+        {FORMFIT_TARGET_GOOGLE, X_IS("{'enum':['','a']}"), "{'x':''}", "{'x':'(empty)'}",
+         "'enum':['(empty)','a']", "enum_to_strings", "/properties/x/enum"},
         {FORMFIT_TARGET_OPENAI, "{'type':'array','items':{'type':'integer'}}", "[1]",
          "{'value':[1]}", "'required':['value']", "root_wrapped", ""},
         {FORMFIT_TARGET_OPENAI,
@@ -143,6 +153,15 @@ static void what_a_target_cannot_express_is_reshaped(void **state) {
 
 static void what_a_target_cannot_enforce_is_put_in_words(void **state) {
     static const example examples[] = {
+        {FORMFIT_TARGET_GOOGLE, X_IS("{'type':'null'}"), "{'x':null}", NULL, "Must be null.", NULL,
+         NULL},
+        {FORMFIT_TARGET_GOOGLE, X_IS("{'type':['string','integer'],'default':3}"), "{'x':1}", NULL,
+         "[{'type':'STRING','description':'Default: 3.'},{'type':'INTEGER','default':3}]", NULL,
+         NULL},
+        {FORMFIT_TARGET_ANTHROPIC, X_IS("{'type':'string','default':null}"), "{'x':'a'}", NULL,
+         "{'type':'string','description':'Default: null.'}", "described", "/properties/x/default"},
+        {FORMFIT_TARGET_GOOGLE, X_IS("{'enum':[1,2],'default':1}"), "{'x':1}", "{'x':'1'}",
+         "Default: 1.", "described", "/properties/x/default"},
         {FORMFIT_TARGET_ANTHROPIC,
          X_IS("{'type':'integer','description':'Days','minimum':1,'maximum':14}"), "{'x':7}", NULL,
          "'description':'Days. At least 1. At most 14.'", "described", "/properties/x/maximum"},
