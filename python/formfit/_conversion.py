@@ -49,3 +49,20 @@ def exact_decimal(number: str) -> decimal.Decimal:
     except decimal.InvalidOperation:
         message = f"the exponent of {reprlib.repr(number)} is beyond what a Decimal can hold"
         raise error_at(Undecided, "undecided", None, message) from None
+
+
+def _decimal_of(integer: int, context: decimal.Context) -> decimal.Decimal:
+    """By halves, since Decimal's own conversion takes quadratic time."""
+    half = integer.bit_length() // 2
+    if half < 4096:
+        return decimal.Decimal(integer)
+    high, low = (_decimal_of(part, context) for part in (integer >> half, integer & ~(-1 << half)))
+    return context.fma(high, context.power(2, half), low)
+
+
+def spell(number: int | decimal.Decimal) -> str:
+    """Unlike str(), this takes an int of any length, and ignores a subclass's __str__."""
+    if isinstance(number, int):
+        exact = decimal.Context(decimal.MAX_PREC, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
+        number = _decimal_of(number, exact)
+    return decimal.Decimal.__str__(number)

@@ -64,7 +64,14 @@ typedef struct step {
 typedef struct writer {
     ff_buffer *out;
     const formfit_limits *limits;
+    PyObject *large; /* Or NULL: from a large container's id to (itself, start, length, depth) */
 } writer;
+
+/* An object can hold one container many times over, as YAML's aliases make it do. Copying the text
+ * of those from this size up reaches the size limit soon. */
+enum {
+    LARGE_CONTAINER = 1 << 14
+};
 
 static void put_location(ff_buffer *out, const step *at) {
     if (at) {
@@ -96,10 +103,8 @@ static bool write_string(writer *w, PyObject *string) {
     return true;
 }
 
-/* Decimal spells an int of any length, which str() refuses to, and ignores a subclass's __str__. */
 static bool write_decimal(writer *w, const step *at, PyObject *number) {
-    PyObject *decimal = ffpy_call("decimal", "Decimal", "(O)", number);
-    PyObject *spelling = decimal ? PyObject_Str(decimal) : NULL;
+    PyObject *spelling = ffpy_call("formfit._conversion", "spell", "(O)", number);
     ffpy_text text;
     bool ok = spelling && ffpy_text_borrow(spelling, &text);
     if (ok) {
@@ -108,7 +113,6 @@ static bool write_decimal(writer *w, const step *at, PyObject *number) {
         ffpy_text_release(&text);
     }
     Py_XDECREF(spelling);
-    Py_XDECREF(decimal);
     return ok;
 }
 
@@ -195,6 +199,36 @@ static bool write_members(writer *w, step *at, PyObject *mapping) {
     return ok;
 }
 
+static bool remember(writer *w, const step *at, size_t start) {
+    w->large = w->large ? w->large : PyDict_New();
+    PyObject *id = w->large ? PyLong_FromVoidPtr(at->container) : NULL;
+    PyObject *place =
+        id ? Py_BuildValue("Onnn", at->container, start, w->out->length - start, at->depth) : NULL;
+    bool ok = place && PyDict_SetItem(w->large, id, place) == 0;
+    Py_XDECREF(place);
+    Py_XDECREF(id);
+    return ok;
+}
+
+/* Whether the container has been written before, at least as deep, and is now copied. */
+static bool write_again(writer *w, const step *at) {
+    PyObject *id = PyLong_FromVoidPtr(at->container);
+    PyObject *place = id ? PyDict_GetItem(w->large, id) : NULL;
+    Py_XDECREF(id);
+    PyErr_Clear();
+    if (!place || PyLong_AsSize_t(PyTuple_GetItem(place, 3)) < at->depth) {
+        return false;
+    }
+    size_t start = PyLong_AsSize_t(PyTuple_GetItem(place, 1));
+    size_t length = PyLong_AsSize_t(PyTuple_GetItem(place, 2));
+    /* One byte past the limit is enough to be refused. */
+    length = FF_MIN(length - 1, w->limits->document_bytes - w->out->length) + 1;
+    if (ff_buffer_reserve(w->out, length)) {
+        ff_put_text(w->out, (ff_text){w->out->data + start, length});
+    }
+    return true;
+}
+
 static bool write_container(writer *w, const step *outer, PyObject *container, bool is_object) {
     for (const step *above = outer; above; above = above->outer) {
         if (above->container == container) {
@@ -202,13 +236,19 @@ static bool write_container(writer *w, const step *outer, PyObject *container, b
         }
     }
     step here = {.outer = outer, .container = container, .depth = outer ? outer->depth + 1 : 1};
+    /* Its parent and write_child() each hold one reference. */
+    bool is_shared = Py_REFCNT(container) > 2 && outer;
+    if (is_shared && w->large && write_again(w, &here)) {
+        return w->out->length <= w->limits->document_bytes;
+    }
+    size_t start = w->out->length;
     ff_put_char(w->out, is_object ? '{' : '[');
     if (here.depth > w->limits->depth ||
         !(is_object ? write_members : write_items)(w, &here, container)) {
         return false;
     }
     ff_put_char(w->out, is_object ? '}' : ']');
-    return true;
+    return !is_shared || w->out->length - start < LARGE_CONTAINER || remember(w, &here, start);
 }
 
 static bool write_value(writer *w, const step *at, PyObject *object) {
@@ -233,9 +273,10 @@ static bool write_value(writer *w, const step *at, PyObject *object) {
 }
 
 bool ffpy_to_json(ffpy_workspace *workspace, PyObject *object, ff_text *json) {
-    writer w = {&workspace->json, &workspace->context->limits};
+    writer w = {&workspace->json, &workspace->context->limits, NULL};
     ff_buffer_clear(w.out);
     bool finished = write_value(&w, NULL, object);
+    Py_XDECREF(w.large);
     workspace->oversized |= w.out->capacity >= FFPY_OVERSIZED_TEXT;
     if (!finished && PyErr_Occurred()) {
         return false;

@@ -1,5 +1,7 @@
 """Python objects as JSON values."""
 
+import json
+import time
 import collections
 import datetime
 import decimal
@@ -143,3 +145,24 @@ def test_an_extracted_number_is_never_rounded(text, value):
         result = Schema({"type": "array"}).extract(f"[{text}]")
     assert repr(result.value) == repr([value])
     assert result.json == f"[{text}]"
+
+
+def test_an_integer_of_a_million_digits_is_exact_and_quick():
+    schema = formfit.Schema('{"const": -1e1000000}')
+    number = -(10**1_000_000)
+    started = time.process_time()
+    assert schema.is_valid(number)
+    assert not schema.is_valid(number + 1)
+    assert time.process_time() - started < 8
+
+
+def test_a_container_that_is_held_many_times_counts_each_time():
+    row = [Decimal(1)] * 10_000
+    value = {"a": row, "b": [row, row], "c": row}
+    assert json.loads(formfit._core.dumps(value)) == value
+    with pytest.raises(formfit.Undecided, match="depth"):
+        formfit.Schema(True, limits={"depth": 2}).is_valid(value)
+    for _ in range(60):
+        value = [value, value]
+    with pytest.raises(formfit.Undecided, match="document_bytes"):
+        formfit.Schema(True, limits={"document_bytes": 10**7}).is_valid(value)

@@ -1,6 +1,7 @@
 """Outside test data, through Python objects and through text."""
 
 import json
+import subprocess
 from decimal import Decimal
 
 import formfit
@@ -26,23 +27,39 @@ def records(path):
     return [json.loads(line, parse_float=exact) for line in path.read_bytes().splitlines()]
 
 
+def verdicts_of_the_command(program, folder, group, settings):
+    (folder / "schema.json").write_text(formfit._core.dumps(group["schema"]))
+    options = [f"--resource={uri}={path}" for uri, path in settings["resources"].items()]
+    options += [f"--{name}={settings[name]}" for name in ("dialect", "formats") if settings[name]]
+    done = subprocess.run(
+        [program, "validate", folder / "schema.json", "--lines", "--json", *options],
+        input="".join(formfit._core.dumps(test["data"]) + "\n" for test in group["tests"]).encode(),
+        capture_output=True,
+        check=False,
+    )
+    statuses = [json.loads(line)["status"] for line in done.stdout.splitlines()]
+    return [{"valid": True, "invalid": False}.get(status, status) for status in statuses]
+
+
 @pytest.mark.parametrize("draft", DIALECTS)
-def test_the_official_suite(shared, draft):
+def test_objects_text_and_the_command_pass_the_official_suite(shared, program, tmp_path, draft):
     suite = shared / "data/json-schema-test-suite"
-    settings = {"resources": {"http://localhost:1234/": suite / "remotes"}}
+    settings = {
+        "dialect": DIALECTS[draft],
+        "resources": {"http://localhost:1234/": suite / "remotes"},
+    }
     wrong, count = [], 0
     for path in sorted((suite / "tests" / draft).rglob("*.json")):
         if path.parent.name == "optional" and path.name in LEFT_OUT:
             continue
-        formats = "assert" if path.parent.name == "format" else None
+        settings["formats"] = "assert" if path.parent.name == "format" else None
         for group in json.loads(path.read_bytes(), parse_float=exact):
-            schema = formfit.Schema(
-                group["schema"], dialect=DIALECTS[draft], formats=formats, **settings
-            )
-            for test in group["tests"]:
+            schema = formfit.Schema(group["schema"], **settings)
+            by_command = verdicts_of_the_command(program, tmp_path, group, settings)
+            for test, commands in zip(group["tests"], by_command, strict=True):
                 count += 1
                 text = formfit._core.dumps(test["data"])
-                verdicts = {schema.is_valid(test["data"]), schema.is_valid_json(text)}
+                verdicts = {schema.is_valid(test["data"]), schema.is_valid_json(text), commands}
                 if verdicts != {test["valid"]}:
                     wrong.append((path.name, group["description"], test["description"], verdicts))
     assert wrong == []
