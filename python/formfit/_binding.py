@@ -16,7 +16,7 @@ Fault = tuple[str, str]
 
 # A datetime or a time need not have an offset, but the formats "date-time" and "time" demand one.
 # Digits below a microsecond would be lost.
-_CLOCK = r"\d{2}:\d{2}(:\d{2}(\.\d{1,6}0*)?)?([Zz]|[+-]\d{2}:\d{2})?"
+_CLOCK = r"\d{2}:\d{2}(:\d{2}(\.\d{1,6}0*)?)?([Zz]|[+-]\d{2}:[0-5]\d)?"
 TIME_SCHEMA = {"type": "string", "pattern": f"^{_CLOCK}$"}
 INTEGER_KEY_SCHEMA = {"type": "string", "pattern": "^(0|-?[1-9][0-9]*)$"}
 DATETIME_SCHEMA = {"type": "string", "pattern": rf"^\d{{4}}-\d{{2}}-\d{{2}}[Tt ]{_CLOCK}$"}
@@ -50,7 +50,9 @@ def pydantic_binder(hint: Any) -> "PydanticBinder":
     try:
         from ._pydantic_types import PydanticBinder
     except ImportError as error:
-        raise TypeError(f"a schema for {hint!r} needs pydantic 2: pip install pydantic") from error
+        raise TypeError(
+            f"a schema for {hint!r} needs pydantic 2.11: pip install pydantic"
+        ) from error
     return PydanticBinder(hint)
 
 

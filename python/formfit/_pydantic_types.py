@@ -14,8 +14,8 @@ from pydantic_core import ErrorDetails, SchemaValidator, core_schema
 
 from . import _core
 from ._binding import DATETIME_SCHEMA, INTEGER_KEY_SCHEMA, TIME_SCHEMA, Fault
-from ._conversion import exact_decimal, pointer
-from ._errors import SchemaError
+from ._conversion import error_at, exact_decimal, pointer
+from ._errors import SchemaError, Undecided
 from ._records import default_keyword
 
 _WORDS = re.compile(r"\\[wb]")
@@ -40,14 +40,21 @@ def _means_the_same(pattern: str | re.Pattern[str]) -> bool:
     return not _WORDS.search(pattern)
 
 
-def _kinds_of_keys(schema: object) -> set[Any]:
-    if isinstance(schema, list):
-        return set().union(*map(_kinds_of_keys, schema))
-    if not isinstance(schema, dict):
-        return set()
-    keys = schema.get("keys_schema")
-    own = {keys.get("type")} & _LOOSE_KEYS if isinstance(keys, dict) else set()
-    return own | _kinds_of_keys(list(schema.values()))
+def _parts(schema: object) -> Iterator[dict[str, Any]]:
+    if isinstance(schema, dict):
+        yield schema
+        is_default = schema.get("type") == "default"
+        schema = [schema["schema"]] if is_default else list(schema.values())
+    for member in schema if isinstance(schema, list | tuple) else ():
+        yield from _parts(member)
+
+
+def _has_only_paths(field: dict[str, Any]) -> bool:
+    """Such a field has its own name in the JSON Schema, under which pydantic would not read it."""
+    alias = field.get("validation_alias")
+    if not isinstance(alias, list):
+        return False
+    return all(len(path) > 1 for path in (alias if isinstance(alias[0], list) else [alias]))
 
 
 def _merging(value: Any, readers: list[SchemaValidator], *path: str | int) -> Iterator[Fault]:
@@ -139,6 +146,11 @@ def _fault(error: ErrorDetails, value: Any) -> Fault:
     return pointer(path), _PREAMBLE.sub("", error["msg"])
 
 
+def _is_too_deep(error: ErrorDetails) -> bool:
+    kind = error["type"]
+    return kind == "recursion_loop" or (kind == "json_invalid" and "recursion" in error["msg"])
+
+
 class PydanticBinder:
     def __init__(self, hint: Any) -> None:
         self.type = hint
@@ -146,8 +158,10 @@ class PydanticBinder:
             hint if isinstance(hint, TypeAdapter) else TypeAdapter(hint)
         )
         self.schema = _core.dumps(self.describe(""))
-        kinds = _kinds_of_keys(self._adapter.core_schema)
+        parts = list(_parts(self._adapter.core_schema))
+        kinds = {part.get("keys_schema", {}).get("type") for part in parts} & _LOOSE_KEYS
         self._key_readers = [SchemaValidator({"type": kind}) for kind in kinds]
+        self._by_name = any(map(_has_only_paths, parts)) or None
 
     def describe(self, suffix: str) -> dict[str, Any]:
         """The schema, with `suffix` after the name of each definition."""
@@ -167,14 +181,18 @@ class PydanticBinder:
             exact = _with_decimals(text, largest)
         except ValueError as error:
             return None, [("", str(error))]
+        options: dict[str, Any] = {"context": context, "by_name": self._by_name}
         try:
             if exact:
                 # Strict mode refuses a date in a str, though not in JSON. The schema checked types.
-                return self._adapter.validate_python(exact[0], strict=False, context=context), []
-            return self._adapter.validate_json(text, context=context), []
+                return self._adapter.validate_python(exact[0], strict=False, **options), []
+            return self._adapter.validate_json(text, **options), []
         except ValidationError as refusal:
             value = _core.loads(text)
             errors = refusal.errors(include_url=False, include_input=False)
+            if any(map(_is_too_deep, errors)):
+                message = "the value is nested more deeply than pydantic can follow"
+                raise error_at(Undecided, "undecided", None, message) from None
             if largest > 2**63 and any(error["type"] in _NOT_AN_INT for error in errors):
                 return self._bind(text, context, 2**63)
             return None, list(dict.fromkeys(_fault(error, value) for error in errors))

@@ -40,8 +40,13 @@ _ARRAYS: dict[object, Callable[[list[Any]], Any]] = {
 }
 
 
-# For the validators of the fields that pydantic builds.
-_context: ContextVar[object] = ContextVar("context")
+class _Call(NamedTuple):
+    context: object  # For the validators of the fields that pydantic builds
+    # What each union made of each container. Nested unions would otherwise take exponential time.
+    chosen: dict[tuple[int, int], Any]
+
+
+_call: ContextVar[_Call] = ContextVar("call")
 
 
 class ForeignType(Exception):
@@ -54,6 +59,9 @@ class Refusal(Exception):
     def __init__(self, *faults: Fault) -> None:
         self.faults = faults
         self.path: list[str | int] = []
+
+    def located(self) -> list[Fault]:
+        return [(pointer(self.path) + below, why) for below, why in self.faults]
 
 
 class Shape(NamedTuple):
@@ -112,13 +120,13 @@ class StandardBinder:
         def read(text: str) -> Any:
             return self._build(json.loads(text, parse_float=exact_decimal))
 
-        outer = _context.set(context)
+        outer = _call.set(_Call(context, {}))
         try:
             return _built(read, text), []
         except Refusal as refusal:
-            return None, [(pointer(refusal.path) + below, why) for below, why in refusal.faults]
+            return None, refusal.located()
         finally:
-            _context.reset(outer)
+            _call.reset(outer)
 
     def _whole(self, schema: dict[str, Any]) -> dict[str, Any]:
         return {**schema, "$defs": self._definitions} if self._definitions else schema
@@ -211,11 +219,7 @@ class StandardBinder:
         def judge(index: int) -> _core.Schema[Any]:
             return _core.Schema(self._whole(shapes[index].schema), formats="assert")
 
-        def build(value: Any) -> Any:
-            if value is None and nullable:
-                return None
-            if len(order) == 1:
-                return shapes[order[0]].build(value)
+        def choose(value: Any) -> Any:
             refusal = Refusal(("", "fits none of its types"))
             for index in order:
                 if judge(index).is_valid(value):
@@ -223,7 +227,19 @@ class StandardBinder:
                         return _built(shapes[index].build, value)
                     except Refusal as objection:
                         refusal = objection
-            raise refusal
+            return refusal
+
+        def build(value: Any) -> Any:
+            if value is None and nullable:
+                return None
+            if len(order) == 1:
+                return shapes[order[0]].build(value)
+            chosen = _call.get().chosen if isinstance(value, dict | list) else {}
+            if (place := (id(shapes), id(value))) not in chosen:
+                chosen[place] = choose(value)
+            if isinstance(made := chosen[place], Refusal):
+                raise Refusal(*made.located())
+            return made
 
         return Shape({"anyOf": [shape.schema for shape in shapes]}, build)
 
@@ -269,7 +285,7 @@ class StandardBinder:
         self._definitions.update(definitions)
 
         def build(value: Any) -> Any:
-            made, faults = binder.bind(_core.dumps(value), _context.get())
+            made, faults = binder.bind(_core.dumps(value), _call.get().context)
             if faults:
                 raise Refusal(*faults)
             return made

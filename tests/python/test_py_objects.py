@@ -1,14 +1,14 @@
 """Python objects as JSON values."""
 
-import json
-import time
 import collections
 import datetime
 import decimal
 import enum
+import json
 import math
 import random
 import struct
+import time
 from decimal import Decimal
 
 import formfit

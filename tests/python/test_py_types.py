@@ -319,6 +319,25 @@ class Measure(pydantic.BaseModel):
         return size * 2.0
 
 
+class Nested(pydantic.BaseModel):
+    first: int = pydantic.Field(0, validation_alias=pydantic.AliasPath("items", 0))
+    inner: "Nested | None" = None
+
+
+@dataclass
+class Odd:
+    depth: int
+    inner: "Odd | Even | None"
+
+    def __post_init__(self):
+        if self.depth % 2 != (type(self) is Odd):
+            raise ValueError("has the wrong parity")
+
+
+class Even(Odd):
+    pass
+
+
 def matching(pattern):
     return Annotated[str, pydantic.Field(pattern=pattern)]
 
@@ -336,6 +355,7 @@ def matching(pattern):
         (Measure | Pet | Tag, '{"tag": "a"}', {"tag": "a"}),
         (Measure | Pet | Tag, '{"legs": 4}', Pet(legs=4)),
         (tuple[()], "[]", ()),
+        (Nested, '{"first": 3}', Nested(items=[3])),
         (Measure, '{"size": 1e20, "other": 6.02e23}', Measure(size=1e20, other=6.02e23)),
         (Measure, '{"count": 1e23}', Measure(count=10**23)),
         (Measure, '{"count": 1.2345678901234568e18}', Measure(count=1234567890123456800)),
@@ -355,6 +375,7 @@ def test_a_type_takes_what_it_means(hint, reply, value):
         (Page[date], '{"first": "2025-03-01", "rest": [1]}'),
         (Chain[int], '{"value": 1, "nxet": null}'),
         (tuple[()], "[1]"),
+        (datetime, '"2025-03-01T10:00:00+01:75"'),
         (list[pydantic.PositiveFloat], f"[{10**400}]"),
         (matching(r"^\w+$"), '"a b"'),
         (dict[float, int], '{"1": 1, "1.0": 2}'),
@@ -371,3 +392,16 @@ def test_a_field_that_pydantic_describes_encodes():
         length: timedelta
 
     assert Schema(Wait).adapt("openai").encode(Wait(timedelta(days=1))) == {"length": "P1D"}
+
+
+def test_nested_unions_that_their_types_settle_take_no_exponential_time():
+    value = None
+    for depth in range(80):
+        value = {"depth": depth, "inner": value}
+    made = Schema(Odd).extract(json.dumps(value)).value
+    assert (type(made.inner), type(made.inner.inner)) == (Even, Odd)
+
+
+def test_a_value_too_deep_for_pydantic_is_undecided():
+    with pytest.raises(formfit.Undecided, match="nested more deeply"):
+        Schema(Nested).is_valid_json('{"inner":' * 300 + "null" + "}" * 300)
