@@ -75,21 +75,29 @@ static ff_next after_bad_reply(const formfit_run *run, formfit_status status) {
     return may_repair ? FF_NEXT_REPAIR : FF_NEXT_FINISH;
 }
 
-static bool ignored_mode(formfit_run *run, formfit_status status) {
-    if (!ff_is_enforcing(run)) {
-        return false;
+static bool ignored_mode(const formfit_run *run, formfit_status status) {
+    bool lacks_call = run->mode == FORMFIT_MODE_TOOL && run->settings.provider &&
+                      !ff_reply_call(&run->response.reply);
+    return lacks_call || (ff_is_enforcing(run) && status == FORMFIT_NO_JSON);
+}
+
+/* Enforced output is JSON as it stands, so a repair to its text is the work of extraction. */
+static bool was_extracted(const formfit_result *result) {
+    for (size_t i = 0; i < result->repair_count; i++) {
+        if (result->repairs[i].offset != FORMFIT_NO_OFFSET) {
+            return true;
+        }
     }
-    if (run->mode == FORMFIT_MODE_TOOL && run->settings.provider &&
-        !ff_reply_call(&run->response.reply)) {
-        return true;
-    }
-    return status == FORMFIT_NO_JSON || (status == FORMFIT_INVALID && ff_has_original_shape(run));
+    return false;
 }
 
 static ff_next after_whole_reply(formfit_run *run) {
     formfit_status status = ff_judge_reply(run);
-    bool ignored = ignored_mode(run, status);
-    if (run->stage == FF_STAGE_FIRST && (run->rejected || ignored)) {
+    bool kept_shape =
+        ff_is_enforcing(run) && status == FORMFIT_INVALID && ff_has_original_shape(run);
+    bool ignored = kept_shape || ignored_mode(run, status);
+    if (run->stage == FF_STAGE_FIRST &&
+        (run->rejected || ignored || was_extracted(&run->context->result))) {
         run->layer = run->rejected ? "typed" : "extract";
     }
     if (!ignored) {
@@ -102,7 +110,9 @@ static ff_next after_whole_reply(formfit_run *run) {
     }
     /* Repair is one paid call, whatever its reply. */
     if (ignored && !run->rejected && run->stage != FF_STAGE_REPAIR) {
-        return leave_mode(run, false);
+        ff_suspect_mode(run, false);
+        /* Only the prompt asks for the original shape, which this model has just got right. */
+        return kept_shape ? FF_NEXT_PROMPT_MODE : FF_NEXT_MODE;
     }
     return after_bad_reply(run, status);
 }

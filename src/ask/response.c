@@ -174,7 +174,7 @@ static void explain_missing_finish(ff_response *response, const formfit_ending *
     bool provided = response->settings->provider;
     if (ending->end == FORMFIT_END_TIMEOUT) {
         bool started = ff_reply_content(reply).length > 0 || reply->thought.length > 0;
-        fail(response, started ? FF_FAULT_PASSING : FF_FAULT_STALLED,
+        fail(response, started ? FF_FAULT_SERVER : FF_FAULT_STALLED,
              started ? "the reply stalled" : "no reply came in time", FF_NO_TEXT);
     } else if (ending->end == FORMFIT_END_DROPPED) {
         fail(response, FF_FAULT_PASSING, provided ? "the connection failed" : "the model failed",

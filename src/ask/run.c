@@ -48,10 +48,15 @@ static bool take_step(formfit_run *run, ff_next next) {
         run->stream = false;
         return true;
     case FF_NEXT_MODE:
+    case FF_NEXT_PROMPT_MODE:
+        /* A reply that was paid for takes a retry, but the lack of one never blocks a mode. */
+        if (!run->response.fault.kind && run->retries_left > 0) {
+            run->retries_left--;
+        }
         if (run->response.reply.stop == FF_STOP_LENGTH && !run->settings.cap_is_fixed) {
             raise_cap(run);
         }
-        return ff_enter_mode(run, run->mode + 1);
+        return ff_enter_mode(run, next == FF_NEXT_MODE ? run->mode + 1 : FORMFIT_MODE_PROMPT);
     case FF_NEXT_RAISE_CAP:
         run->retries_left--;
         run->stage = FF_STAGE_RETRY;

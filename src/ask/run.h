@@ -90,6 +90,7 @@ typedef enum ff_next {
     FF_NEXT_RESEND,
     FF_NEXT_STOP_STREAMING,
     FF_NEXT_MODE,
+    FF_NEXT_PROMPT_MODE,
     FF_NEXT_RAISE_CAP,
     FF_NEXT_RETRY,
     FF_NEXT_REPAIR
