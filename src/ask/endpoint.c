@@ -187,18 +187,49 @@ formfit_status ff_endpoint_read(formfit_context *context, ff_arena *arena, ff_se
     return FORMFIT_VALID;
 }
 
+/* The length of `c` at the start of `text`, as JSON or a URL may spell it, or 0. */
+static size_t spelling_length(ff_text text, char c) {
+    size_t mark = ff_text_starts(text, "\\u00") ? 4 : ff_text_starts(text, "%");
+    if (mark > 0 && text.length >= mark + 2 &&
+        ff_hex_digit(text.data[mark]) == (unsigned char)c / 16 &&
+        ff_hex_digit(text.data[mark + 1]) == (unsigned char)c % 16) {
+        return mark + 2;
+    }
+    if (text.length >= 2 && text.data[0] == '\\' && text.data[1] == c) {
+        return 2;
+    }
+    return text.length > 0 && text.data[0] == c;
+}
+
+/* The length of `secret` at the start of `text`, escaped or not, or 0. */
+static size_t echo_length(ff_text text, const char *secret) {
+    if (ff_text_starts(text, secret)) {
+        return strlen(secret);
+    }
+    size_t length = 0;
+    for (; *secret; secret++) {
+        size_t step = spelling_length(ff_text_from(text, length), *secret);
+        if (step == 0) {
+            return 0;
+        }
+        length += step;
+    }
+    return length;
+}
+
 /* The length of the credential that `text` starts with, or 0. */
 static size_t secret_length(const ff_settings *settings, ff_text text) {
+    size_t longest = 0;
     for (size_t i = 0; i < settings->header_count; i++) {
         const char *value = settings->headers[i].value;
         const char *space = strrchr(value, ' ');
         const char *secret = space ? space + 1 : value;
-        if (strlen(secret) >= SHORTEST_SECRET && ff_text_starts(text, secret) &&
-            holds_credential(&settings->headers[i])) {
-            return strlen(secret);
+        size_t length = strlen(secret) >= SHORTEST_SECRET ? echo_length(text, secret) : 0;
+        if (length > longest && holds_credential(&settings->headers[i])) {
+            longest = length;
         }
     }
-    return 0;
+    return longest;
 }
 
 void ff_put_redacted(ff_buffer *out, const ff_settings *settings, ff_text text) {

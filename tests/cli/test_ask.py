@@ -102,7 +102,7 @@ def test_a_run_that_gives_up_has_no_value(ask, provider):
     ],
     ids=["refused", "crashed", "ignored", "rambled", "silent"],
 )
-def test_a_failed_mode_gives_way_without_using_a_retry(ask, server, provider, failure):
+def test_a_failed_mode_gives_way_though_no_retry_is_left(ask, server, provider, failure):
     stall = ["--stall-timeout", 0.3] * (getattr(failure[0], "mishap", None) == "stall")
     run = ask(provider, [*failure, *failure, Answer(GOOD)], "--retries", 0, *stall)
     assert run.record["value"] == GOOD
@@ -110,6 +110,28 @@ def test_a_failed_mode_gives_way_without_using_a_retry(ask, server, provider, fa
     assert json.dumps(json.dumps(SCHEMA, separators=(",", ":")))[1:-1] in json.dumps(
         server.requests[-1].body
     )
+
+
+@each_format
+@pytest.mark.parametrize(
+    ("failure", "calls"), [(Answer("I would rather chat.", as_call=False), 4), (Fault(400), 6)]
+)
+def test_only_a_mode_that_was_paid_for_uses_a_retry(ask, server, provider, failure, calls):
+    run = ask(provider, [failure] * 2 + [Answer(BAD)] * 4)
+    assert (run.record["attempts"], run.record["usage"]["input"]) == (calls, 4 * 20)
+    assert run.events[-1]["layer"] == "repair"
+
+
+def test_a_mode_that_keeps_stalling_midway_gives_way(ask, server):
+    steps = [Answer('{"city', mishap="stall"), Answer(GOOD)]
+    run = ask("openai", steps, "--resends", 0, "--stall-timeout", 0.3)
+    assert run.record["value"] == GOOD
+    assert modes(server) == ["native", "tool"]
+
+
+def test_a_value_that_had_to_be_extracted_is_not_credited_to_the_provider(ask):
+    run = ask("openai", [Answer(f"Here it is: {json.dumps(GOOD)}")])
+    assert (run.record["value"], run.events[-1]["layer"]) == (GOOD, "extract")
 
 
 @each_format
@@ -128,9 +150,9 @@ def test_a_value_in_text_is_taken_though_the_tool_was_ignored(ask, provider):
 
 def test_a_model_that_keeps_to_the_original_shape_is_shown_the_original(ask, server):
     schema = {"type": "object", "additionalProperties": {"type": "integer"}}
-    run = ask("openai", [Answer({"a": 1}, whole=True)] * 3, schema=schema)
+    run = ask("openai", [Answer({"a": 1}, whole=True)] * 2, schema=schema)
     assert run.record["value"] == {"a": 1}
-    assert modes(server) == ["native", "tool", "prompt"]
+    assert modes(server) == ["native", "prompt"]
 
 
 def test_a_server_that_refuses_to_stream_is_asked_for_one_body(ask, server):
@@ -237,6 +259,13 @@ def test_the_key_is_sent_and_never_shown(ask, server, provider):
     assert any(value.endswith(KEY) for value in request.headers.values())
     assert "Incorrect key" in run.out
     assert KEY not in run.out + run.err + json.dumps(run.events) + request.path
+
+
+@pytest.mark.parametrize("echo", [r"ab\/cd\u002B0123\u003d", "ab%2Fcd%2b0123%3D"])
+def test_an_escaped_key_is_hidden_too(ask, echo):
+    body = f'{{"detail":"{echo} is wrong"}}'.encode()
+    run = ask("openai", [Raw(body, 401)], env={"OPENAI_API_KEY": "ab/cd+0123="})
+    assert run.record["errors"][0]["message"].endswith('{"detail":"[hidden] is wrong"}')
 
 
 def test_compatible_borrows_no_other_providers_key(ask, server):
