@@ -14,6 +14,7 @@
 typedef struct prompts {
     ask_session *session;
     ask_resume resume;
+    uint64_t attachments_digest;
     atomic_size_t valid;
     atomic_size_t failed;
     atomic_size_t skipped;
@@ -29,15 +30,26 @@ typedef struct task {
 } task;
 
 /* FNV-1a, which unlike the library's own hash must never change. */
-static void set_digest(task *t) {
+static uint64_t digest_with(uint64_t hash, ff_text text) {
+    for (size_t i = 0; i <= text.length; i++) {
+        hash = (hash ^ (i < text.length ? (unsigned char)text.data[i] : 0xFF)) * 0x100000001B3U;
+    }
+    return hash;
+}
+
+static uint64_t digest_attachments(const formfit_ask_options *options) {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < options->attachment_count; i++) {
+        hash = digest_with(hash, options->attachments[i].bytes);
+    }
+    return hash;
+}
+
+static void set_digest(task *t, uint64_t hash) {
     const formfit_ask_options *options = &t->options;
     const ff_text texts[] = {options->prompt, options->messages, options->system, options->reply};
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (const ff_text *text = texts; text < texts + FF_COUNT(texts); text++) {
-        for (size_t i = 0; i <= text->length; i++) {
-            hash =
-                (hash ^ (i < text->length ? (unsigned char)text->data[i] : 0xFF)) * 0x100000001B3U;
-        }
+    for (size_t i = 0; i < FF_COUNT(texts); i++) {
+        hash = digest_with(hash, texts[i]);
     }
     snprintf(t->digest, sizeof t->digest, "%016" PRIx64, hash);
 }
@@ -117,7 +129,7 @@ static void write_record(prompts *p, formfit_context *context, task *t, const ch
 static void run_task(prompts *p, formfit_context *context, task *t, const cli_input *input,
                      cli_output *output, cli_tally *tally) {
     formfit_status status = read_task(context, t, input);
-    set_digest(t);
+    set_digest(t, p->attachments_digest);
     if (ask_resume_find(&p->resume, cli_text(&t->id), ff_text_of(t->digest), &status)) {
         p->skipped++;
         tally->counts[status]++;
@@ -169,7 +181,7 @@ int ask_run_lines(ask_session *session, const char *path) {
     /* Bare values would not say whose they are. */
     cli_call call = *session->call;
     call.json = true;
-    prompts p = {.session = session};
+    prompts p = {.session = session, .attachments_digest = digest_attachments(&session->options)};
     const char *resume_path = cli_value(&call, "resume");
     int exit_status;
     if (resume_path &&

@@ -10,12 +10,18 @@
 #include "json/reader.h"
 #include "json/writer.h"
 
+typedef struct ending {
+    formfit_status status;
+    bool is_done;
+} ending;
+
 typedef struct reader {
     formfit_context *context;
     ask_resume *resume;
     const formfit_schema *schema;
     ff_document document;
     ff_buffer key;
+    ff_map latest;     /* An id with its line's number, to its ending */
     size_t unfinished; /* The bytes of a last line that has no line feed */
     bool torn;         /* That line is only the start of a record. */
 } reader;
@@ -40,23 +46,34 @@ static bool is_done(reader *r, formfit_status status, ff_text line) {
     return formfit_verdict(r->context, r->schema, json.data, json.length) == FORMFIT_VALID;
 }
 
+/* The slot in `map` for the id and one more member of the record. */
+static void **slot_for(reader *r, ff_map *map, const char *member) {
+    const ff_value *value = ff_get(r->document.root, member);
+    ff_buffer_clear(&r->key);
+    ff_write_value(&r->key, ff_get(r->document.root, "id"));
+    if (ff_is(value, FF_STRINGS | FF_NUMBERS)) {
+        ff_put_format(&r->key, " %.*s", FF_SHOW(ff_value_text(value)));
+    }
+    ff_text key = ff_arena_copy(&r->resume->arena, cli_text(&r->key));
+    cli_allocated((void *)key.data);
+    return cli_allocated(ff_map_slot(map, key));
+}
+
 static void note_record(reader *r, formfit_status status, ff_text line) {
-    const ff_value *id = ff_get(r->document.root, "id");
-    const ff_value *digest = ff_get(r->document.root, "digest");
-    if (!id || !is_done(r, status, line)) {
+    if (!ff_get(r->document.root, "id")) {
         return;
     }
-    ff_buffer_clear(&r->key);
-    ff_write_value(&r->key, id);
-    if (ff_is(digest, FF_STRINGS)) {
-        ff_put_format(&r->key, " %.*s", FF_SHOW(ff_value_text(digest)));
+    ending *noted = cli_allocated(FF_NEW(&r->resume->arena, ending));
+    *noted = (ending){status, is_done(r, status, line)};
+    /* The last record counts, so a prompt that was changed back is asked again. */
+    void **latest = slot_for(r, &r->latest, "line");
+    if (*latest) {
+        ((ending *)*latest)->is_done = false;
     }
-    ff_arena *arena = &r->resume->arena;
-    ff_text key = ff_arena_copy(arena, cli_text(&r->key));
-    formfit_status *kept = cli_allocated(FF_NEW(arena, formfit_status));
-    *kept = status;
-    cli_allocated((void *)key.data);
-    *(void **)cli_allocated(ff_map_slot(&r->resume->done, key)) = kept;
+    *latest = noted;
+    if (noted->is_done) {
+        *slot_for(r, &r->resume->done, "digest") = noted;
+    }
 }
 
 /* False if the line is no record, whole or torn. */
@@ -67,7 +84,10 @@ static bool read_line(reader *r, ff_text line) {
     formfit_status status;
     r->torn = ff_read(&r->document, line, &limits) != FF_SYNTAX_OK;
     if (r->torn) {
-        return ff_is_blank(line) || ff_text_starts(line, "{");
+        /* A torn line may be cut off, so nothing but the start of a record passes for one. */
+        const ff_text start = FF_TEXT("{\"status\":");
+        return ff_is_blank(line) ||
+               memcmp(line.data, start.data, FF_MIN(line.length, start.length)) == 0;
     }
     if (!parse_status(ff_get(r->document.root, "status"), &status)) {
         return false;
@@ -135,8 +155,12 @@ formfit_status ask_resume_open(formfit_context *context, ask_resume *resume, con
     if (lockf(resume->file.descriptor, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES)) {
         return cli_fail(context, FORMFIT_UNREADABLE, "another run is writing to %s", path);
     }
-    reader r = {context, resume, schema, .document.allocator = &ff_system_allocator,
-                .key.allocator = &ff_system_allocator};
+    reader r = {context,
+                resume,
+                schema,
+                .document.allocator = &ff_system_allocator,
+                .key.allocator = &ff_system_allocator,
+                .latest.arena = &resume->arena};
     status = read_records(&r);
     ff_document_free(&r.document);
     ff_buffer_free(&r.key);
@@ -146,13 +170,14 @@ formfit_status ask_resume_open(formfit_context *context, ask_resume *resume, con
 bool ask_resume_find(const ask_resume *resume, ff_text id, ff_text digest, formfit_status *status) {
     ff_buffer key = {.allocator = &ff_system_allocator};
     ff_put_format(&key, "%.*s %.*s", FF_SHOW(id), FF_SHOW(digest));
-    const formfit_status *found = ff_map_get(&resume->done, cli_text(&key));
+    const ending *found = ff_map_get(&resume->done, cli_text(&key));
     found = found ? found : ff_map_get(&resume->done, id);
     ff_buffer_free(&key);
-    if (found) {
-        *status = *found;
+    if (!found || !found->is_done) {
+        return false;
     }
-    return found;
+    *status = found->status;
+    return true;
 }
 
 bool ask_resume_close(ask_resume *resume) {

@@ -9,7 +9,7 @@
 typedef struct ask_resume {
     ask_journal file;
     ff_arena arena;
-    ff_map done; /* An id, with the digest if its record has one, to a status */
+    ff_map done; /* An id, with the digest if its record has one, to how it ended */
 } ask_resume;
 
 /* Reads the file, locks it, and readies it to be appended to. A failure is left in the context. */

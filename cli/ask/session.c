@@ -1,7 +1,9 @@
 #include "ask/session.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "ask/interrupt.h"
 #include "ask/program.h"
@@ -160,6 +162,46 @@ static formfit_status try_options(const ask_session *session) {
     return status;
 }
 
+static bool names_file(const char *path, const struct stat *file) {
+    struct stat other;
+    int error = cli_is_standard_input(path) ? fstat(STDIN_FILENO, &other) : stat(path, &other);
+    return !error && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static bool is_read_from(const cli_call *call, const struct stat *file) {
+    static const char *const options[] = {"messages", "attach", "reply", "resume", "header"};
+    bool found = names_file(call->operands[0], file) || names_file(cli_operand(call, 1), file);
+    for (size_t i = 0; i < FF_COUNT(options); i++) {
+        size_t cursor = 0;
+        for (const char *value; (value = cli_next_value(call, options[i], &cursor));) {
+            found |= names_file(value + (value[0] == '@'), file);
+        }
+    }
+    return found;
+}
+
+/* The file is emptied only once it is known to be none of the inputs. */
+static formfit_status open_events(ask_session *session) {
+    const cli_call *call = session->call;
+    const char *path = cli_value(call, "events");
+    ask_journal *events = &session->events;
+    formfit_status status = ask_journal_open(call->context, events, path, O_WRONLY);
+    struct stat file;
+    if (status != FORMFIT_VALID || cli_is_standard_input(path) ||
+        fstat(events->descriptor, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return status;
+    }
+    if (is_read_from(call, &file)) {
+        return cli_fail(call->context, FORMFIT_UNREADABLE,
+                        "--events needs a file of its own, and %s is an input", path);
+    }
+    if (!cli_has(call, "resume") && ftruncate(events->descriptor, 0) != 0) {
+        return cli_fail(call->context, FORMFIT_UNREADABLE, "cannot write %s: %s", path,
+                        strerror(errno));
+    }
+    return FORMFIT_VALID;
+}
+
 int ask_session_open(ask_session *session, const cli_call *call, const formfit_schema *schema) {
     *session = (ask_session){.call = call,
                              .schema = schema,
@@ -178,8 +220,7 @@ int ask_session_open(ask_session *session, const cli_call *call, const formfit_s
         status = try_options(session);
     }
     if (status == FORMFIT_VALID && cli_has(call, "events")) {
-        status = ask_journal_open(call->context, &session->events, cli_value(call, "events"),
-                                  O_WRONLY | (cli_has(call, "resume") ? 0 : O_TRUNC));
+        status = open_events(session);
     }
     options->refusals = cli_allocated(formfit_refusals_new(call->context));
     options->listener = (formfit_ask_listener){.event = take_event, .user = session};

@@ -8,7 +8,7 @@ import subprocess
 import threading
 
 import pytest
-from asking import BAD, ENVIRONMENT, GOOD, PROMPT, SCHEMA, arguments, read_lines, wait_for
+from asking import BAD, ENVIRONMENT, GOOD, PNG, PROMPT, SCHEMA, arguments, read_lines, wait_for
 from loopback import Answer, Fault
 
 
@@ -168,6 +168,32 @@ def test_resuming_repeats_only_what_could_end_differently(batch, server, write):
     run = batch(["valid", "invalid", "failed", "edited", "outgrown"], *options)
     assert list(map(city_of, server.requests)) == ["failed", "edited", "outgrown"]
     assert run.code == 1
+
+
+def test_a_prompt_that_is_changed_back_is_asked_again(batch, server):
+    server.play(*[name_the_city] * 3)
+    for city in ["Cork", "Oslo", "Cork", "Cork"]:
+        batch([city], "--resume", "done")
+    assert list(map(city_of, server.requests)) == ["Cork", "Oslo", "Cork"]
+
+
+def test_another_attachment_makes_another_prompt(batch, server, write):
+    server.play(*[Answer(GOOD)] * 2)
+    for image in [PNG, PNG, PNG + b"more"]:
+        batch(["Where is this?"], "--resume", "done", "--attach", write("a.png", image))
+    assert len(server.requests) == 2
+
+
+def test_other_text_is_not_cut_off_as_a_torn_record(batch, write, tmp_path):
+    run = batch(["a"], "--resume", write("notes", "{my notes}"))
+    assert (run.code, (tmp_path / "notes").read_text()) == (2, "{my notes}")
+
+
+@pytest.mark.parametrize("name", ["prompts.jsonl", "./schema.json", "a.png"])
+def test_events_never_overwrite_an_input(batch, write, tmp_path, name):
+    run = batch(["a"], "--attach", write("a.png", PNG), "--events", name)
+    assert (run.code, "a file of its own" in run.err) == (2, True)
+    assert (tmp_path / name).read_bytes()
 
 
 def test_a_file_of_other_things_is_not_resumed(batch, server, tmp_path):
