@@ -4,7 +4,9 @@
 enum {
     OWN_HEADERS = 6,
     /* Anything shorter is a placeholder, and hiding it would only garble messages. */
-    SHORTEST_SECRET = 4
+    SHORTEST_SECRET = 4,
+    /* In a model's text, this much of a secret cannot be there by chance. */
+    TELLING_BYTES = 16
 };
 
 static ff_text trimmed(const char *string) {
@@ -187,6 +189,12 @@ formfit_status ff_endpoint_read(formfit_context *context, ff_arena *arena, ff_se
     return FORMFIT_VALID;
 }
 
+/* What follows a scheme such as "Bearer". */
+static const char *secret_in(const formfit_header *header) {
+    const char *space = strrchr(header->value, ' ');
+    return space ? space + 1 : header->value;
+}
+
 /* The length of `c` at the start of `text`, as JSON or a URL may spell it, or 0. */
 static size_t spelling_length(ff_text text, char c) {
     size_t mark = ff_text_starts(text, "\\u00") ? 4 : ff_text_starts(text, "%");
@@ -221,9 +229,7 @@ static size_t echo_length(ff_text text, const char *secret) {
 static size_t secret_length(const ff_settings *settings, ff_text text) {
     size_t longest = 0;
     for (size_t i = 0; i < settings->header_count; i++) {
-        const char *value = settings->headers[i].value;
-        const char *space = strrchr(value, ' ');
-        const char *secret = space ? space + 1 : value;
+        const char *secret = secret_in(&settings->headers[i]);
         size_t length = strlen(secret) >= SHORTEST_SECRET ? echo_length(text, secret) : 0;
         if (length > longest && holds_credential(&settings->headers[i])) {
             longest = length;
@@ -245,4 +251,24 @@ void ff_put_redacted(ff_buffer *out, const ff_settings *settings, ff_text text) 
         }
     }
     ff_put(out, at < text.length ? "..." : "");
+}
+
+/* An excerpt may hold only the start of a secret. */
+static void mask(ff_text text, ff_text secret) {
+    const ff_text start = {secret.data, TELLING_BYTES};
+    for (size_t at; (at = ff_text_find(text, start)) != SIZE_MAX; text = ff_text_from(text, at)) {
+        for (size_t i = 0; i < secret.length && at < text.length && text.data[at] == secret.data[i];
+             i++) {
+            ((char *)text.data)[at++] = '*';
+        }
+    }
+}
+
+void ff_mask_secrets(const ff_settings *settings, ff_text text) {
+    for (size_t i = 0; i < settings->header_count && text.length >= TELLING_BYTES; i++) {
+        ff_text secret = ff_text_of(secret_in(&settings->headers[i]));
+        if (secret.length >= TELLING_BYTES && holds_credential(&settings->headers[i])) {
+            mask(text, secret);
+        }
+    }
 }

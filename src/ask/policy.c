@@ -195,8 +195,21 @@ static ff_next judge_attempt(formfit_run *run, const formfit_ending *ending) {
     return run->context->result.status == FORMFIT_NO_MEMORY ? FF_NEXT_FINISH : next;
 }
 
+/* A gateway may answer in the model's place, and quote the key. A valid reply is left alone. */
+static void mask_failure(formfit_run *run) {
+    const formfit_result *result = &run->context->result;
+    for (size_t i = 0; i < result->error_count; i++) {
+        ff_mask_secrets(&run->settings, result->errors[i].message);
+        ff_mask_secrets(&run->settings, result->errors[i].instance_location);
+    }
+    if (result->status != FORMFIT_VALID) {
+        ff_mask_secrets(&run->settings, ff_held(&run->raw));
+    }
+}
+
 ff_next ff_decide(formfit_run *run, const formfit_ending *ending) {
     ff_next next = judge_attempt(run, ending);
+    mask_failure(run);
     ff_emit_attempt(run, ending->seconds - run->request.wait_seconds);
     bool cancelled = ending->end == FORMFIT_END_CANCELLED;
     if (next != FF_NEXT_FINISH && (cancelled || ff_is_out_of_time(run))) {

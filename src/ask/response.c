@@ -182,7 +182,8 @@ static void explain_missing_finish(ff_response *response, const formfit_ending *
     } else if (ending->end != FORMFIT_END_DONE) {
         fail(response, ending->end == FORMFIT_END_UNSUPPORTED ? FF_FAULT_REQUEST : FF_FAULT_FINAL,
              provided ? "the request failed" : "the model failed", detail);
-    } else if (response->event_count > 0 || ff_is_blank(body) || body.data[0] == ':') {
+    } else if (response->event_count > 0 || ff_reply_content(reply).length > 0 ||
+               ff_is_blank(body) || body.data[0] == ':') {
         fail(response, FF_FAULT_PASSING, "the response ended without its finish signal",
              FF_NO_TEXT);
     } else {

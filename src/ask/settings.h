@@ -41,4 +41,7 @@ formfit_status ff_endpoint_read(formfit_context *context, ff_arena *arena, ff_se
 /* Appends text from outside, without the credentials that the headers hold. */
 void ff_put_redacted(ff_buffer *out, const ff_settings *settings, ff_text text);
 
+/* Overwrites credentials where they stand, in text that the run owns and a model wrote. */
+void ff_mask_secrets(const ff_settings *settings, ff_text text);
+
 #endif

@@ -268,6 +268,21 @@ def test_an_escaped_key_is_hidden_too(ask, echo):
     assert run.record["errors"][0]["message"].endswith('{"detail":"[hidden] is wrong"}')
 
 
+@pytest.mark.parametrize(
+    "reply", [Answer({**GOOD, "days": KEY, KEY: 1}), Answer(f"Not {KEY}", finish="refusal")]
+)
+def test_a_key_in_a_failed_reply_is_hidden(ask, reply):
+    run = ask("openai", [reply], "--retries", 0, "--no-repair")
+    assert "*" * len(KEY) in run.record["raw"]
+    assert KEY not in run.out + run.err + json.dumps(run.events)
+
+
+def test_a_whole_body_without_its_finish_is_resent(ask):
+    unfinished = {"candidates": [{"content": {"parts": [{"text": json.dumps(GOOD)}]}}]}
+    run = ask("google", [Raw(json.dumps(unfinished).encode(), 200), Answer(GOOD)])
+    assert (run.record["value"], run.record["attempts"]) == (GOOD, 2)
+
+
 def test_compatible_borrows_no_other_providers_key(ask, server):
     ask("compatible", [Answer(GOOD)], env={"FORMFIT_API_KEY": ""})
     assert "authorization" not in server.requests[0].headers
