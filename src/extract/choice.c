@@ -90,7 +90,7 @@ static bool overrules(const choice *own, const ff_trial *trial) {
         return false;
     }
     ff_text between =
-        ff_trim((ff_text){own->job->reply.data + best->end, later->start - best->end});
+        ff_text_trimmed((ff_text){own->job->reply.data + best->end, later->start - best->end});
     if (between.length == 0 || ff_text_is(between, ",")) {
         return true;
     }

@@ -23,6 +23,8 @@ ff_extract_scratch *ff_extract_scratch_of(formfit_context *context) {
         ff_fitter_init(&scratch->fitter, allocator);
         ff_mender_init(&scratch->finder.mender, allocator, context->limits.depth);
         scratch->document.allocator = scratch->other_document.allocator = allocator;
+        scratch->finder.strict = &scratch->other_document;
+        scratch->finder.limits = &context->limits;
         scratch->text.allocator = scratch->attempt.allocator = allocator;
         scratch->best.allocator = scratch->failure.allocator = allocator;
     }

@@ -26,7 +26,8 @@ static formfit_status fail_with(ff_trial *trial, formfit_status status, const ch
 }
 
 static bool is_blank(ff_text text) {
-    return ff_trim(ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text).length == 0;
+    return ff_text_trimmed(ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text)
+               .length == 0;
 }
 
 static void report_mends(const ff_job *job, const ff_candidate *candidate) {

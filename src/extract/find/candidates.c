@@ -9,7 +9,9 @@ enum {
     FREE_REREADING = 4096,
     /* The brackets and space before the first quote of escaped JSON */
     LONGEST_OPENING = 24,
-    MOST_OPENING_BRACKETS = 3
+    MOST_OPENING_BRACKETS = 3,
+    /* Below this, trying the strict reader costs a messy reply more than it saves a clean one. */
+    SHORTEST_STRICT = 128
 };
 
 static int character_before(const ff_find_state *state, const ff_source *source, size_t back) {
@@ -110,6 +112,34 @@ static bool is_escaped(ff_source *source, size_t at) {
     return false;
 }
 
+/* Most replies hold strict JSON that runs to the last bracket of a fence or of the text, and the
+ * strict reader is many times quicker than the mender. No text is offered to it twice. */
+static void try_strict_reader(ff_finder *finder, ff_source *source) {
+    ff_find_state *state = &finder->state;
+    if (source->growing || finder->mender.observer || state->at < state->strict_tried) {
+        return;
+    }
+    ff_text text = ff_slice(source, state->at, source->length);
+    text.length = FF_MIN(text.length, ff_text_find(text, FF_TEXT("```")));
+    state->strict_tried = state->at + text.length;
+    while (text.length > 0 && !ff_is_closer(text.data[text.length - 1])) {
+        text.length--;
+    }
+    /* Anything else after it may show that it closed too soon. */
+    size_t after = ff_skip_space(source, state->at + text.length);
+    int next = ff_peek(source, after);
+    if (text.length < SHORTEST_STRICT ||
+        !(after == state->strict_tried || next == '<' || ff_is_letter(next)) ||
+        ff_read(finder->strict, text, finder->limits) != FF_SYNTAX_OK) {
+        return;
+    }
+    const ff_value *first = finder->strict->root + ff_is(finder->strict->root, FF_ARRAYS);
+    if (first < ff_after(finder->strict->root) && ff_is(first, FF_OBJECTS) &&
+        ff_after(first) > first + 1) {
+        ff_mender_take_strict(&finder->mender, text);
+    }
+}
+
 ff_finding ff_take_opener(ff_finder *finder, ff_source *source, int opener) {
     ff_find_state *state = &finder->state;
     bool is_idle = is_punctuation(state, source, opener);
@@ -124,6 +154,7 @@ ff_finding ff_take_opener(ff_finder *finder, ff_source *source, int opener) {
     }
     ff_place_candidate(finder, source);
     ff_mender_begin(&finder->mender, state->at);
+    try_strict_reader(finder, source);
     finder->candidate.is_escaped = escaped;
     state->activity = escaped ? FF_READING_ESCAPED : FF_MENDING;
     state->depth = 0;

@@ -3,7 +3,7 @@
 #define FF_EXTRACT_FIND_FIND_H
 
 #include "extract/mend/mend.h"
-#include "json/value.h"
+#include "json/reader.h"
 
 /* How plainly the reply presents a candidate as its answer. */
 typedef enum ff_standing {
@@ -82,6 +82,7 @@ typedef struct ff_find_state {
     size_t answer_start;  /* and just after it, or 0 */
     size_t open_brackets; /* Of prose */
     size_t reread;
+    size_t strict_tried; /* The end of the text that the strict reader was last offered */
     ff_fence fence;
     ff_aftermath aftermath;
     /* While skipping, or reading escaped JSON */
@@ -94,6 +95,9 @@ typedef struct ff_finder {
     ff_candidate candidate;
     ff_mender mender;
     ff_kinds wanted;
+    /* Where the strict reader tries a candidate first, unless the reply is a stream */
+    ff_document *strict;
+    const formfit_limits *limits;
 } ff_finder;
 
 /* The mender is set up apart. `wanted` holds the kinds that an answer can have. */

@@ -21,7 +21,7 @@ static size_t statement_end(ff_source *source, size_t at) {
 
 /* Takes off emphasis, and the full stop of a sentence. */
 static ff_text undecorated(ff_text text) {
-    text = ff_trim(text);
+    text = ff_text_trimmed(text);
     text.length -=
         text.length > 1 && text.data[text.length - 1] == '.' && text.data[text.length - 2] != '.';
     while (text.length > 2 && ff_is_among(text.data[0], "*`") &&

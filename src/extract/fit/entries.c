@@ -99,7 +99,7 @@ static renaming *settle_renamings(ff_fitter *fitter, const ff_goal *goal, renami
         bool is_clear = property->present != look && property->contested != look;
         bool must = is_clear && is_needed(fitter, goal, *link);
         has_other_style |= must;
-        if (must || (is_clear && ff_trim(name).length == name.length)) {
+        if (must || (is_clear && ff_text_trimmed(name).length == name.length)) {
             link = &(*link)->next;
         } else {
             *link = (*link)->next;

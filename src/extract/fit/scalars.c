@@ -27,7 +27,7 @@ ff_reading *ff_fit_spelling(ff_fitter *fitter, const ff_goal *goal, const ff_val
     if (!(fitter->fits & FF_FIT_FROM_STRING)) {
         return NULL;
     }
-    ff_text text = ff_trim(ff_value_text(string));
+    ff_text text = ff_text_trimmed(ff_value_text(string));
     for (size_t i = 0; i < FF_COUNT(literals); i++) {
         ff_text word = ff_text_of(literals[i].word);
         if (goal->named >> literals[i].kind & 1 && ff_text_equal_folded(text, word)) {
@@ -123,7 +123,7 @@ static const ff_value *decode(ff_fitter *fitter, ff_text text) {
 
 ff_reading *ff_fit_stringified(ff_fitter *fitter, const ff_goal *goal, const ff_value *string,
                                ff_place place) {
-    ff_text text = ff_trim(ff_value_text(string));
+    ff_text text = ff_text_trimmed(ff_value_text(string));
     bool is_encoded = ff_text_starts(text, "{") || ff_text_starts(text, "[") ||
                       ff_text_starts(text, "\"{") || ff_text_starts(text, "\"[");
     is_encoded =

@@ -86,7 +86,7 @@ static bool write_grouped_number(ff_buffer *out, ff_text text) {
 }
 
 bool ff_write_spelt_number(ff_buffer *out, ff_text text) {
-    text = ff_trim(text);
+    text = ff_text_trimmed(text);
     if (text.length == 0 || memchr(text.data, '_', text.length)) {
         return false;
     }
@@ -120,12 +120,12 @@ static bool is_enumeration(ff_text text) {
 }
 
 bool ff_could_be_list(ff_text text) {
-    text = ff_trim(text);
+    text = ff_text_trimmed(text);
     if (text.length == 0 || ff_is_listed(text, "null none nil n/a undefined - [")) {
         return true;
     }
     if (text.data[0] == '[') {
-        ff_text rest = ff_trim(ff_text_from(text, 1));
+        ff_text rest = ff_text_trimmed(ff_text_from(text, 1));
         bool closes = memchr(text.data, ']', text.length) != NULL;
         return !closes || text.data[text.length - 1] == ']' || ff_is_among(rest.data[0], "\"'{[");
     }

@@ -89,6 +89,7 @@ typedef struct survey {
     size_t pairs_before_word;
     size_t illegal;
     size_t python;
+    size_t broken;          /* Such as \u00e, and Python's \N{...} */
     size_t classes;         /* Such as \d and \. */
     size_t words;           /* Such as \alpha and \Users */
     size_t math;            /* \( and \[ */
@@ -103,6 +104,8 @@ static void survey_illegal(survey *found, ff_text text, size_t at) {
     uint32_t code_point;
     found->illegal++;
     found->python += read_python_escape(ff_text_from(text, at), &code_point) > 0;
+    found->broken += (c == 'u' && ff_is_digit(byte_at(text, at + 2))) ||
+                     (c == 'N' && byte_at(text, at + 2) == '{');
     found->words += letters >= 2;
     found->math += c == '(' || c == '[';
     found->classes +=
@@ -191,6 +194,9 @@ ff_backslashes ff_read_backslashes(ff_text text, char quote, ff_text key) {
     survey found = survey_of(text, quote);
     if (found.pairs == 0 && found.python == 0 && names_literal_text(key)) {
         return FF_BACKSLASHES_LITERAL;
+    }
+    if (found.broken > 0 && !ff_starts_as_path(text)) {
+        return FF_BACKSLASHES_UNCLEAR;
     }
     if (found.python == found.illegal && !ff_starts_as_path(text)) {
         if (quote == '\'') {

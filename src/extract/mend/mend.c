@@ -1,6 +1,7 @@
 #include "extract/mend/escapes.h"
 #include "extract/mend/steps.h"
 #include "extract/mend/words.h"
+#include "json/writer.h"
 
 void ff_mender_init(ff_mender *mender, const formfit_allocator *allocator, size_t most_depth) {
     *mender = (ff_mender){.json = {.allocator = allocator}, .most_depth = most_depth};
@@ -16,6 +17,15 @@ void ff_mender_free(ff_mender *mender) {
 void ff_mender_begin(ff_mender *mender, size_t at) {
     mender->state = (ff_mend_state){.start = at, .at = at};
     ff_buffer_clear(&mender->json);
+}
+
+void ff_mender_take_strict(ff_mender *mender, ff_text json) {
+    ff_mend_state *state = &mender->state;
+    ff_write_compacted(&mender->json, json);
+    state->at += json.length;
+    state->expects = FF_EXPECT_NOTHING;
+    state->is_evident = state->has_quotes = true;
+    state->is_done = !mender->json.failed;
 }
 
 void ff_add_mend(ff_mender *mender, const char *kind, size_t offset) {
@@ -97,6 +107,8 @@ static void take_comma(ff_mender *mender, int c, size_t length) {
     if (c != ',') {
         ff_add_mend(mender, "separator", state->at);
     }
+    ff_top_frame(mender)->has_comma |= c != ';';
+    ff_top_frame(mender)->has_semicolon |= c == ';';
     if (state->comma || ff_top_frame(mender)->count == 0) {
         state->extra_comma = state->at;
     }
@@ -114,6 +126,12 @@ static ff_mend_end begin_entry(ff_mender *mender, const ff_source *source) {
                                  "an item is missing before this comma");
         }
         ff_add_mend(mender, "extra_comma", state->extra_comma);
+    }
+    /* The commas may be decimal ones, or the semicolons may end rows. */
+    if (FF_UNLIKELY(frame->has_semicolon) && frame->has_comma && frame->closer != '}') {
+        return ff_mend_fault(mender, FF_MEND_UNCLEAR, state->at,
+                             "this list has both commas and semicolons; separate its items with "
+                             "commas alone");
     }
     if (FF_UNLIKELY(!state->comma && frame->count > 0)) {
         char before = source->data[state->at - 1];

@@ -32,7 +32,9 @@ typedef struct ff_respelling {
 /* An open container. */
 typedef struct ff_mend_frame {
     char closer;
-    bool doubled;  /* It opened with two braces. */
+    bool doubled; /* It opened with two braces. */
+    bool has_comma;
+    bool has_semicolon;
     size_t count;  /* Of the entries that have begun */
     size_t offset; /* Of its opening bracket */
     /* In the JSON: where it starts, and where its latest key does */
@@ -108,6 +110,10 @@ void ff_mender_free(ff_mender *mender);
 
 /* Starts on the value at `at`. */
 void ff_mender_begin(ff_mender *mender, size_t at);
+
+/* Takes the value that it has begun on as read: `json` is strict, and has an object with members.
+ */
+void ff_mender_take_strict(ff_mender *mender, ff_text json);
 
 /* Reads as far as it can. After FF_MEND_DONE, `state.at` is where the value ends. */
 ff_mend_end ff_mender_run(ff_mender *mender, ff_source *source);

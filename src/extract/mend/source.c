@@ -30,16 +30,6 @@ bool ff_is_listed(ff_text word, const char *list) {
     return false;
 }
 
-ff_text ff_trim(ff_text text) {
-    while (text.length > 0 && ff_is_space(text.data[0])) {
-        text = ff_text_from(text, 1);
-    }
-    while (text.length > 0 && ff_is_space(text.data[text.length - 1])) {
-        text.length--;
-    }
-    return text;
-}
-
 size_t ff_line_end(ff_source *source, size_t at) {
     const char *newline =
         at < source->length ? memchr(source->data + at, '\n', source->length - at) : NULL;

@@ -53,8 +53,6 @@ size_t ff_looking_at(ff_source *source, size_t at, const char *word);
 /* Whether `word` is, in either case, one of those that spaces divide in `list`. */
 bool ff_is_listed(ff_text word, const char *list);
 
-ff_text ff_trim(ff_text text);
-
 /* The newline that ends the line of `at`, or the end of the text. */
 size_t ff_line_end(ff_source *source, size_t at);
 
