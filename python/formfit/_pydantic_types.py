@@ -21,7 +21,8 @@ from ._records import default_keyword
 _WORDS = re.compile(r"\\[wb]")
 # Two spellings of such a key can mean the same.
 _LOOSE_KEYS = {"bool", "float", "decimal", "uuid", "date", "time", "datetime", "timedelta", "url"}
-_LONG_NUMBER = re.compile(r"[\[:,\s]-?(?:[\d.]{16}|[\d.]+[eE])")
+# A schema searches a text several times as fast as `re` does.
+_LONG_NUMBER = _core.Schema({"pattern": r"[\[:,\s]-?(?:[\d.]{16}|[\d.]{1,15}[eE])"})
 # The format "duration" has no sign and no fractions, which pydantic itself writes.
 _DURATION = r"^-?P(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(\d+H)?(\d+M)?(\d+(\.\d{1,6})?S)?)?$"
 # What an int field says to a float such as 1e22.
@@ -127,7 +128,7 @@ def _with_decimals(text: str, largest: float) -> list[object]:
         rounded = True
         return exact
 
-    if not _LONG_NUMBER.search(" " + text):
+    if not _LONG_NUMBER.is_valid(" " + text):
         return []
     value = json.loads(text, parse_float=read, parse_int=read_integer)
     return [value] if rounded else []
