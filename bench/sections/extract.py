@@ -23,6 +23,8 @@ FIELDS = {
 }
 TICKET = {"type": "object", "properties": FIELDS, "required": [*FIELDS]}
 SCHEMA = compact({"type": "array", "items": {**TICKET, "additionalProperties": False}})
+# Each with its number of tickets, and of copies in a sweep
+SIZES = (("500 bytes", 3, 50), ("1 MB", 6_100, 1))
 
 
 def _ticket(number: int) -> dict[str, Any]:
@@ -60,6 +62,11 @@ def _workload(name: str, reply: str, valid: bool = True, copies: int = 1) -> Wor
     return Workload(name, [Case(SCHEMA, [Instance(reply, valid)] * copies)])
 
 
+def messy_workloads() -> Iterator[Workload]:
+    for name, count, copies in SIZES:
+        yield _workload(f"messy, {name}", _reply(count), copies=copies)
+
+
 def _check(bench: Bench, reply: str, count: int) -> None:
     schema, text = bench.scratch("tickets.schema.json"), bench.scratch("tickets.txt")
     schema.write_text(SCHEMA)
@@ -82,7 +89,7 @@ def _repairs(bench: Bench, ours: Command) -> Iterator[Table]:
         targets = [Target(100, "json_repair", every_row=True), Target(2, every_row=True)]
         table = Table(title, "µs per reply", [] if misfit else targets)
         table.notes.append("The peers only mend syntax: they have no schema, and judge nothing.")
-        for name, count, copies in (("500 bytes", 3, 50), ("1 MB", 6_100, 1)):
+        for name, count, copies in SIZES:
             reply = _reply(count, misfit)
             _check(bench, reply, count)
             workload = _workload(name + ", fits" * misfit, reply, copies=copies)

@@ -8,6 +8,7 @@ from ..race import common_ground, race
 from ..session import ROOT, RUNNERS, Bench, Command, call
 from ..table import OURS, Table, Target
 from ..workloads import Case, Instance, Workload, lines_of, real_schemas, sets
+from .extract import messy_workloads
 
 ORDER = 80
 
@@ -40,6 +41,7 @@ def _replies(bench: Bench) -> Iterator[Workload]:
     for name, value in (("fenced", json.dumps(rows, indent=2)), ("Python syntax", repr(rows))):
         reply = Instance(f"Here are the orders:\n```json\n{value}\n```\nAnything else?")
         yield Workload(f"200 rows, {name}", [Case(schema, [reply])], assert_formats=True)
+    yield from messy_workloads()
 
 
 def _import_time(python: Command, module: str) -> float:
@@ -68,7 +70,7 @@ def run(bench: Bench) -> Iterator[Table]:
             race(bench, table, calls, mode, scale, validators)
         yield table
 
-    table = Table("Python, extraction to objects", "µs per reply", [Target(50)])
+    table = Table("Python, extraction to objects", "µs per reply", [Target(50, every_row=True)])
     table.notes.append("json_repair is given no schema, and its values are not checked.")
     for workload in _replies(bench):
         race(bench, table, workload, "extract", 1e3, repairers)
