@@ -1,7 +1,7 @@
 /* Flattens references and `allOf`, and spreads unions, so that each case is a plain list of
  * subschemas whose own keywords all apply. */
 #include "adapt/builder.h"
-#include "validate/outline.h"
+#include "validate/explain/outline.h"
 
 enum {
     MOST_NESTING = 200, /* Of unions on one value, since each takes C stack */

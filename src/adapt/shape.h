@@ -8,7 +8,7 @@
 
 #include "adapt/target.h"
 #include "validate/evaluate.h"
-#include "validate/outline.h"
+#include "validate/explain/outline.h"
 #include "json/pointer.h"
 
 typedef struct ff_shape ff_shape;

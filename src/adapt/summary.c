@@ -1,6 +1,6 @@
 /* A subschema in a few words. */
 #include "adapt/words.h"
-#include "validate/phrases.h"
+#include "validate/explain/phrases.h"
 
 enum {
     DEEPEST = 8,

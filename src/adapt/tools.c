@@ -1,7 +1,7 @@
 /* A whole tool list, within the budgets of one request. */
 #include "adapt/adapter.h"
 #include "schema/compile.h"
-#include "validate/phrases.h"
+#include "validate/explain/phrases.h"
 #include "json/pointer.h"
 #include "json/syntax_error.h"
 #include "json/writer.h"

@@ -1,6 +1,6 @@
 #include "adapt/words.h"
 
-#include "validate/phrases.h"
+#include "validate/explain/phrases.h"
 
 enum {
     SUMMARY_BYTES = 1000,

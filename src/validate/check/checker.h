@@ -4,7 +4,7 @@
 
 #include "schema/keywords.h"
 #include "validate/evaluate.h"
-#include "validate/phrases.h"
+#include "validate/explain/phrases.h"
 
 typedef struct ff_checker {
     ff_phrasing phrasing;

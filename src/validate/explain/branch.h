@@ -2,7 +2,7 @@
 #ifndef FF_VALIDATE_BRANCH_H
 #define FF_VALIDATE_BRANCH_H
 
-#include "validate/faults.h"
+#include "validate/explain/faults.h"
 
 typedef enum ff_evidence {
     FF_BY_TYPE,     /* No other branch takes a value of this kind. */

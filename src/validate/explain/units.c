@@ -1,4 +1,4 @@
-#include "validate/units.h"
+#include "validate/explain/units.h"
 
 #include "json/pointer.h"
 #include "json/writer.h"

@@ -1,6 +1,6 @@
 /* The annotations of a valid instance. */
 #include "schema/inputs.h"
-#include "validate/units.h"
+#include "validate/explain/units.h"
 #include "json/pointer.h"
 #include "json/writer.h"
 

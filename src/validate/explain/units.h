@@ -3,7 +3,7 @@
 #ifndef FF_VALIDATE_UNITS_H
 #define FF_VALIDATE_UNITS_H
 
-#include "validate/trail.h"
+#include "validate/explain/trail.h"
 
 typedef struct ff_unit {
     ff_place *place;

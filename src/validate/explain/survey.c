@@ -1,8 +1,8 @@
-#include "validate/survey.h"
+#include "validate/explain/survey.h"
 
 #include "base/nearest.h"
-#include "validate/applied.h"
-#include "validate/outline.h"
+#include "validate/explain/applied.h"
+#include "validate/explain/outline.h"
 
 enum {
     /* How far a survey looks. These bound its recursion and its work. */

@@ -1,4 +1,4 @@
-#include "validate/trail.h"
+#include "validate/explain/trail.h"
 
 #include "json/pointer.h"
 

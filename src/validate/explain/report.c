@@ -1,6 +1,6 @@
 #include "validate/report.h"
 
-#include "validate/wording/wording.h"
+#include "validate/explain/wording/wording.h"
 #include "json/pointer.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "validate/applied.h"
+#include "validate/explain/applied.h"
 
 typedef enum stage {
     PLAIN_MEMBERS,

@@ -1,4 +1,4 @@
-#include "validate/outline.h"
+#include "validate/explain/outline.h"
 
 enum {
     MOST_LEAVES = 512 /* After which no more unions are opened */

@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "base/nearest.h"
-#include "validate/outline.h"
+#include "validate/explain/outline.h"
 #include "json/writer.h"
 
 /* What the messages of one report share. */

@@ -1,5 +1,5 @@
 /* Messages about one rule. */
-#include "validate/wording/wording.h"
+#include "validate/explain/wording/wording.h"
 
 static const char *subject_of(formfit_role role, const ff_frame *frame) {
     if (frame->is_of_name) {

@@ -2,9 +2,9 @@
 #ifndef FF_VALIDATE_WORDING_WORDING_H
 #define FF_VALIDATE_WORDING_WORDING_H
 
-#include "validate/branch.h"
-#include "validate/phrases.h"
-#include "validate/trail.h"
+#include "validate/explain/branch.h"
+#include "validate/explain/phrases.h"
+#include "validate/explain/trail.h"
 
 /* `frame` is the one whose value is at fault, on a trail. */
 void ff_word_fault(ff_phrasing *p, const ff_frame *frame, const ff_fault *fault);

@@ -3,7 +3,7 @@
 #ifndef FF_VALIDATE_TRAIL_H
 #define FF_VALIDATE_TRAIL_H
 
-#include "validate/applied.h"
+#include "validate/explain/applied.h"
 
 /* A frame that outlives the walk. Its locations are the first bytes of those below it. */
 typedef struct ff_place {

@@ -1,4 +1,4 @@
-#include "validate/faults.h"
+#include "validate/explain/faults.h"
 
 typedef struct search {
     formfit_context *context;

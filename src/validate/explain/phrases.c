@@ -1,4 +1,4 @@
-#include "validate/phrases.h"
+#include "validate/explain/phrases.h"
 
 enum {
     MOST_UNION_NESTING = 4,

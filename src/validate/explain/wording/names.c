@@ -1,5 +1,5 @@
 /* Messages about properties that are missing or must not be there. */
-#include "validate/wording/wording.h"
+#include "validate/explain/wording/wording.h"
 
 enum {
     MOST_MISSING = 1000,

@@ -2,7 +2,7 @@
 #ifndef FF_VALIDATE_SURVEY_H
 #define FF_VALIDATE_SURVEY_H
 
-#include "validate/faults.h"
+#include "validate/explain/faults.h"
 
 enum {
     FF_MOST_TAGS = 64 /* Members of an object among which a tag is looked for */

@@ -1,6 +1,6 @@
 /* The output formats of the JSON Schema specification. */
+#include "validate/explain/units.h"
 #include "validate/report.h"
-#include "validate/units.h"
 
 static void keep_error(void *user, const formfit_error *error, ff_place *place) {
     ff_add_unit(user, (ff_unit){

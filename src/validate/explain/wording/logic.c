@@ -1,5 +1,5 @@
 /* Messages about unions, negations and conditions. */
-#include "validate/wording/wording.h"
+#include "validate/explain/wording/wording.h"
 
 enum {
     MOST_REASONS = 3

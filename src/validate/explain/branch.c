@@ -1,7 +1,7 @@
-#include "validate/branch.h"
+#include "validate/explain/branch.h"
 
-#include "validate/outline.h"
-#include "validate/survey.h"
+#include "validate/explain/outline.h"
+#include "validate/explain/survey.h"
 
 enum {
     LEAST_EFFORT = 64, /* For one branch: nodes, members and items looked at */
