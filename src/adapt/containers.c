@@ -3,7 +3,7 @@
 
 enum {
     CONTAINER_WORK = 16,
-    MOST_LEVELS_OUTSIDE = 160 /* Above a definition that starts anew, since each takes C stack */
+    MOST_LEVELS_OUTSIDE = 128 /* Above a definition that starts anew, since each takes C stack */
 };
 
 struct ff_memo {
