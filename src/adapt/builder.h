@@ -68,6 +68,7 @@ typedef struct ff_builder {
     /* What the attempt met, which tells the next one what to lower */
     size_t cuts;
     bool unrolled;
+    bool unrolled_union;
     bool cyclic;
     uint32_t tallest; /* Of the root and the definitions that stand alone */
     uint32_t deepest;

@@ -114,8 +114,13 @@ static outcome judge_attempt(ff_builder *b, formfit_adapter *adapter, ff_allowan
         return TRY_AGAIN;
     }
     bool is_wordy = passes(size.characters, profile->characters);
+    /* The turns of a cycle must not use up the unions that the rest of the schema needs. */
+    bool turns_cost_too_much =
+        shapes > MOST_UNROLLED_SHAPES ||
+        (b->unrolled_union &&
+         passes((uint64_t)(spent(b, FF_UNIONS) + spent(b, FF_NULLABLES)), profile->unions));
     if (b->work < 0 || shapes > MOST_SHAPES || passes(size.properties, profile->properties) ||
-        (b->unrolled && next->unrolling > 0 && shapes > MOST_UNROLLED_SHAPES)) {
+        (b->unrolled && next->unrolling > 0 && turns_cost_too_much)) {
         return lower(b, next);
     }
     if (passes(size.enum_members, profile->enum_members) || (is_wordy && b->longest_enum > 1)) {

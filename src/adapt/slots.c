@@ -258,9 +258,10 @@ static ff_slot fill_slot(ff_builder *b, ff_cases cases) {
             nulls |= ff_add_enums(b, &slot, c);
         }
     }
+    bool is_union = slot.variants && slot.variants->next;
+    b->unrolled_union |= is_union && b->turns > 0;
     b->turns -= unrolls;
     const ff_variant *text = ff_variant_with(&slot, FF_JSON_TEXT, FF_STRINGS);
-    bool is_union = slot.variants && slot.variants->next;
     if (is_union && (text || b->left[FF_UNIONS] + reserved == 0)) {
         /* JSON text stands for every variant, since it would look like a plain string. */
         unsigned history = text ? text->shape->history : FF_WAS_TOO_LARGE;

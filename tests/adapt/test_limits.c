@@ -71,6 +71,17 @@ static void unions_past_the_budget_keep_absent_apart_from_null(void **state) {
            "nullable_to_list", "/properties/p15");
 }
 
+static void unrolling_leaves_unions_for_the_other_properties(void **state) {
+    adapted a = adapt_text(
+        *state,
+        "{'properties':{'mail':{'type':['string','null']},'data':{'$ref':'#/$defs/json'}},"
+        "'$defs':{'json':{'type':['string','null','array','object'],"
+        "'items':{'$ref':'#/$defs/json'},'additionalProperties':{'$ref':'#/$defs/json'}}}}",
+        FORMFIT_TARGET_ANTHROPIC);
+    assert_encodes(&a, "{'mail':'a'}", "{'mail':'a'}");
+    adapted_free(&a);
+}
+
 static void nesting_past_the_limit_becomes_text(void **state) {
     texts t = start("", "");
     repeat(&t.schema, "{'type':'object','required':['a'],'properties':{'a':", "", 40);
@@ -229,6 +240,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(optional_properties_past_the_budgets_become_lists),
         cmocka_unit_test(unions_past_the_budget_keep_absent_apart_from_null),
+        cmocka_unit_test(unrolling_leaves_unions_for_the_other_properties),
         cmocka_unit_test(nesting_past_the_limit_becomes_text),
         cmocka_unit_test(properties_past_the_limit_become_pairs),
         cmocka_unit_test(an_enum_past_the_limit_is_described),
