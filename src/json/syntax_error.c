@@ -72,8 +72,8 @@ static void put_grammar_fault(ff_buffer *out, ff_syntax syntax, ff_text source, 
         [FF_SYNTAX_UNCLOSED_OBJECT] = "expected a comma or }",
         [FF_SYNTAX_UNCLOSED_ARRAY] = "expected a comma or ]",
         [FF_SYNTAX_TRAILING_TEXT] = "expected nothing after the value",
-        [FF_SYNTAX_BAD_NUMBER] = "malformed number: JSON has no leading zeros, and needs digits "
-                                 "after a sign, a point or an exponent",
+        [FF_SYNTAX_BAD_NUMBER] = ("malformed number: JSON has no leading zeros, and needs digits "
+                                  "after a sign, a point or an exponent"),
     };
     const char *slip = known_slip(syntax, source, offset);
     ff_put(out, slip ? slip : wanted[syntax]);

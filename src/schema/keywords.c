@@ -7,8 +7,10 @@ const ff_keyword_facts ff_keywords[FF_KEYWORD_COUNT] = {FF_KEYWORDS(FACTS)};
 
 /* With a constant `length`, only the keywords of that length are left, as integer comparisons. */
 FF_INLINE ff_keyword keyword_spelt(const char *text, size_t length) {
+/* NOLINTBEGIN(bugprone-macro-parentheses): each is one link of a chain of conditions. */
 #define CHOICE(id, name, dialects, vocabulary, holds)                                              \
     length == sizeof(name) - 1 && memcmp(text, name, sizeof(name) - 1) == 0 ? FF_KEYWORD_##id:
+    /* NOLINTEND(bugprone-macro-parentheses) */
     return FF_KEYWORDS(CHOICE) FF_KEYWORD_UNKNOWN;
 }
 

@@ -154,7 +154,7 @@ static void analyse_from(ff_compiler *c, ff_node *node, bool *is_open, visit **s
             top = done->below;
             done->below = *spare;
             *spare = done;
-        } else if (is_open[node->index]) {
+        } else if (top && is_open[node->index]) {
             ff_fault(c, ff_site_of(top->node), top->step->keyword + 1,
                      "leads back to itself without entering a property or an item, so a check "
                      "would never end");
