@@ -134,6 +134,42 @@ static void bounds_are_exact_whatever_the_spelling(void **state) {
     assert_cases(*state, cases, FF_COUNT(cases), NULL);
 }
 
+static void unions_of_constants_keep_their_meaning(void **state) {
+    static const verdict_case cases[] = {
+        {"{\"oneOf\":[{\"const\":1},{\"enum\":[2,1.0]}]}", "1", FORMFIT_INVALID, NULL},
+        {"{\"oneOf\":[{\"const\":1},{\"enum\":[2,1.0]}]}", "2", FORMFIT_VALID, NULL},
+        {"{\"oneOf\":[{\"const\":\"a\"},{\"enum\":[\"b\",\"a\"]}]}", "\"a\"", FORMFIT_INVALID,
+         NULL},
+        {"{\"anyOf\":[{\"const\":\"a\"},{\"enum\":[\"b\",\"a\"]}]}", "\"a\"", FORMFIT_VALID, NULL},
+        {"{\"anyOf\":[{\"const\":\"a\"},{\"enum\":[\"b\",\"cc\"],\"maxLength\":1}]}", "\"cc\"",
+         FORMFIT_INVALID, NULL},
+        {"{\"anyOf\":[{\"const\":0.5},{\"enum\":[1,1.5],\"type\":\"integer\"}]}", "1.5",
+         FORMFIT_INVALID, NULL},
+        {"{" DRAFT4 "\"anyOf\":[{\"enum\":[2]},{\"enum\":[1],\"type\":\"integer\"}]}", "1.0",
+         FORMFIT_INVALID, NULL},
+    };
+    assert_cases(*state, cases, FF_COUNT(cases), NULL);
+}
+
+static void a_long_list_under_a_large_union_of_constants_is_decided(void **state) {
+    ff_buffer schema = {.allocator = &ff_system_allocator};
+    ff_buffer list = {.allocator = &ff_system_allocator};
+    ff_put(&schema, "{\"items\":{\"oneOf\":[{\"const\":0}");
+    ff_put(&list, "[0");
+    for (int i = 1; i < 5000; i++) {
+        ff_put_format(&schema, ",{\"const\":%d}", i);
+    }
+    for (int i = 1; i < 100000; i++) {
+        ff_put_format(&list, ",%d", i % 5000);
+    }
+    ff_put(&schema, "]}}");
+    ff_put(&list, "]");
+    assert_int_equal(status_of(*state, ff_buffer_text(&schema), ff_buffer_text(&list), NULL),
+                     FORMFIT_VALID);
+    ff_buffer_free(&schema);
+    ff_buffer_free(&list);
+}
+
 static void a_schema_past_a_limit_is_undecided_and_names_it(void **state) {
     (void)state;
     static const verdict_case cases[] = {
@@ -173,6 +209,8 @@ int main(void) {
         cmocka_unit_test(a_reference_that_leads_nowhere_says_what_to_do),
         cmocka_unit_test(registered_resources_are_found_by_uri_or_by_id),
         cmocka_unit_test(bounds_are_exact_whatever_the_spelling),
+        cmocka_unit_test(unions_of_constants_keep_their_meaning),
+        cmocka_unit_test(a_long_list_under_a_large_union_of_constants_is_decided),
         cmocka_unit_test(a_schema_past_a_limit_is_undecided_and_names_it),
         cmocka_unit_test(a_parsed_document_outlives_its_text_and_keeps_its_offsets),
     };

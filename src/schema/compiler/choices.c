@@ -3,6 +3,10 @@
 #include "schema/compiler/compiler.h"
 #include "json/equality.h"
 
+enum {
+    LONGEST_MERGED_MEMBER = 256
+};
+
 static const struct {
     char name[FF_PADDING];
     uint8_t length;
@@ -158,4 +162,72 @@ void ff_compile_choices(ff_compiler *c, ff_subschema *s) {
         *only = constant;
         add_choices(c, s->node, only, 1, true);
     }
+}
+
+/* The choices of a branch that demands nothing else of `kinds`, or NULL. */
+static const ff_choices *sole_choices(const ff_node *branch, ff_kinds kinds) {
+    const ff_node *node = branch->shortcut;
+    bool has_more = !node || node->steps || (kinds == FF_STRINGS ? !!node->string : !!node->number);
+    return has_more || !node->choices || node->choices->next ? NULL : node->choices;
+}
+
+/* Appends the members among `kinds` that pass the branch. False if that depends on their spelling.
+ */
+static bool take_members(const ff_node *branch, ff_kinds kinds, const ff_value **members,
+                         size_t *count) {
+    const ff_choices *choices = sole_choices(branch, kinds);
+    for (uint32_t i = 0; i < choices->count; i++) {
+        ff_kinds equal = kinds_equal_to(choices->members[i]) & kinds;
+        if (!(equal & branch->accepts)) {
+            continue;
+        }
+        if ((equal & ~branch->accepts) || choices->members[i]->length > LONGEST_MERGED_MEMBER) {
+            return false;
+        }
+        members[(*count)++] = choices->members[i];
+    }
+    return true;
+}
+
+static size_t count_distinct(const ff_choices *choices) {
+    size_t count = choices->strings.count;
+    for (size_t at = 0; choices->slots && at <= choices->mask; at++) {
+        count += choices->slots[at].member != NULL;
+    }
+    return count;
+}
+
+const ff_node *ff_merge_choices(ff_compiler *c, const ff_step *step, ff_kinds kinds) {
+    bool is_union = step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
+    if (!is_union || (kinds != FF_STRINGS && (kinds & ~FF_NUMBERS))) {
+        return NULL;
+    }
+    size_t most = 0;
+    for (uint32_t i = 0; i < step->count; i++) {
+        const ff_choices *choices = sole_choices(step->branches[i], kinds);
+        if (!choices && (!step->branches[i]->shortcut || (step->branches[i]->accepts & kinds))) {
+            return NULL;
+        }
+        most += choices ? choices->count : 0;
+    }
+    if (!ff_can_afford(c, sizeof(ff_node) + most * (sizeof(ff_name) + 2 * sizeof(ff_value *)))) {
+        return NULL;
+    }
+    ff_node *merged = ff_needed(c, FF_NEW(c->arena, ff_node));
+    const ff_value **members = ff_needed(c, FF_NEW_ARRAY(c->arena, const ff_value *, most + 1));
+    size_t count = 0;
+    for (uint32_t i = 0; i < step->count && merged && members; i++) {
+        if ((step->branches[i]->accepts & kinds) &&
+            !take_members(step->branches[i], kinds, members, &count)) {
+            return NULL;
+        }
+    }
+    if (merged && members) {
+        add_choices(c, merged, members, count, false);
+    }
+    /* Under `oneOf`, a value that two branches list must fail. */
+    return merged && !c->halted &&
+                   (step->operation == FF_ANY_OF || count_distinct(merged->choices) == count)
+               ? merged
+               : NULL;
 }

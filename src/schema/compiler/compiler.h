@@ -192,6 +192,8 @@ uint32_t ff_count_limit(ff_compiler *c, const ff_subschema *s, ff_keyword keywor
 const ff_pattern *ff_pattern_for(ff_compiler *c, const ff_subschema *s, const ff_value *source);
 void ff_compile_type(ff_compiler *c, ff_subschema *s);
 void ff_compile_choices(ff_compiler *c, ff_subschema *s);
+/* A node whose choices stand for a union of `const` and `enum` on `kinds`, or NULL if none can. */
+const ff_node *ff_merge_choices(ff_compiler *c, const ff_step *step, ff_kinds kinds);
 void ff_compile_string(ff_compiler *c, ff_subschema *s);
 void ff_compile_number(ff_compiler *c, ff_subschema *s);
 void ff_compile_object(ff_compiler *c, ff_subschema *s);

@@ -29,7 +29,8 @@ static const ff_node *deciding_branch(const ff_step *step, ff_kinds kinds) {
     return found;
 }
 
-static const ff_node *deciding_node(const ff_node *node, ff_kinds kinds) {
+/* The one step that matters to `kinds`, if nothing else in the node does. */
+static const ff_step *deciding_step(const ff_node *node, ff_kinds kinds) {
     const ff_step *found = NULL;
     for (const ff_step *step = node->steps; step; step = step->next) {
         if (kinds & ~step->passes) {
@@ -39,7 +40,7 @@ static const ff_node *deciding_node(const ff_node *node, ff_kinds kinds) {
             found = step;
         }
     }
-    return found && !(node->checked & kinds) ? deciding_branch(found, kinds) : NULL;
+    return node->needs_tracking || (node->checked & kinds) ? NULL : found;
 }
 
 static bool needs_care(const ff_node *branch, ff_kinds kinds) {
@@ -66,9 +67,14 @@ static bool applies_care(const ff_node *node, ff_kinds kinds) {
 /* `kinds` are those of one family that the node neither passes nor rejects unseen. */
 static ff_route route_through_steps(ff_compiler *c, const ff_node *node, ff_kinds kinds) {
     ff_kind kind = (ff_kind)__builtin_ctz(kinds);
-    const ff_node *decider = node->needs_tracking ? NULL : deciding_node(node, kinds);
+    const ff_step *step = deciding_step(node, kinds);
+    const ff_node *decider = step ? deciding_branch(step, kinds) : NULL;
     if (decider && decider->shortcut && !(kinds & decider->passes)) {
         return (ff_route){decider->methods[kind], decider->operands[ff_family_of(kind)]};
+    }
+    const ff_node *listed = step ? ff_merge_choices(c, step, kinds) : NULL;
+    if (listed) {
+        return ff_own_route(listed, kind);
     }
     if (applies_care(node, kinds)) {
         return (ff_route){FF_WITH_CARE, node};
