@@ -102,7 +102,8 @@ static const ff_goal *extend(ff_goals *goals, extension wanted) {
     size_t count =
         add_demand(goals, base->count, (ff_demand){.node = wanted.node, .scope = wanted.scope});
     count = add_implied(goals, base->count, count);
-    ff_evaluator_spend(goals->evaluator, count);
+    /* A step for each eight bytes that stay, so that the budget bounds memory too. */
+    ff_evaluator_spend(goals->evaluator, count * sizeof *goals->pending / 8);
     ff_goal *goal = FF_NEW(goals->arena, ff_goal);
     ff_demand *demands = FF_NEW_ARRAY(goals->arena, ff_demand, count);
     ff_text key = ff_arena_copy(goals->arena, (ff_text){(const char *)&wanted, sizeof wanted});
