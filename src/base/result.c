@@ -1,8 +1,8 @@
 /* Builds the result of a call. */
 #include "base/context.h"
 
-static ff_text keep(formfit_context *context, ff_text text) {
-    ff_text copy = ff_arena_copy(&context->arena, text);
+FF_INLINE ff_text keep(formfit_context *context, ff_text text) {
+    ff_text copy = text.data ? ff_arena_copy(&context->arena, text) : FF_NO_TEXT;
     context->out_of_memory |= text.data && !copy.data;
     context->result_used = true;
     return copy;
@@ -34,16 +34,18 @@ void ff_add_error(formfit_context *context, formfit_error error) {
     context->result.error_count++;
 }
 
-static void append_note(formfit_context *context, formfit_note **notes, size_t *capacity,
-                        size_t *count, formfit_note note) {
-    note.instance_location = keep(context, note.instance_location);
-    note.keyword_location = keep(context, note.keyword_location);
-    note.message = keep(context, note.message);
-    if (FF_RESERVE(&context->allocator, *notes, *capacity, *count + 1)) {
-        (*notes)[(*count)++] = note;
-    } else {
+FF_INLINE void append_note(formfit_context *context, formfit_note **notes, size_t *capacity,
+                           size_t *count, formfit_note note) {
+    if (!FF_RESERVE(&context->allocator, *notes, *capacity, *count + 1)) {
         context->out_of_memory = true;
+        return;
     }
+    formfit_note *kept = &(*notes)[(*count)++];
+    kept->kind = note.kind;
+    kept->instance_location = keep(context, note.instance_location);
+    kept->keyword_location = keep(context, note.keyword_location);
+    kept->message = keep(context, note.message);
+    kept->offset = note.offset;
 }
 
 void ff_add_repair(formfit_context *context, formfit_note repair) {

@@ -295,11 +295,9 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
 
 void ff_try_candidate(const ff_job *job, ff_trial *trial) {
     const ff_candidate *candidate = &job->scratch->finder.candidate;
-    *trial =
-        (ff_trial){.candidate = *candidate,
-                   .status = candidate->status,
-                   .fits = job->extraction->fits,
-                   .is_recognized = (ff_kinds_opened_by(candidate->opener) & job->wanted) != 0};
+    *trial = (ff_trial){.status = candidate->status, .fits = job->extraction->fits};
+    trial->candidate = *candidate;
+    trial->is_recognized = (ff_kinds_opened_by(candidate->opener) & job->wanted) != 0;
     if (candidate->status == FORMFIT_VALID) {
         trial->status = try_mended(job, trial);
     } else if (candidate->status == FORMFIT_UNDECIDED) {

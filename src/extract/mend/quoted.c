@@ -218,15 +218,14 @@ static size_t skip_plain(const ff_quoted *string, const ff_source *source, size_
     const uint64_t ones = 0x0101010101010101U;
     unsigned char family = (unsigned char)string->opening.family;
     unsigned char curly = string->opening.length > 1 ? 0xE2 : '"';
-    if (family == '"' && curly == '"') {
-        for (; at + sizeof ones <= source->length; at += sizeof ones) {
-            uint64_t word = ff_load64(source->data + at);
-            uint64_t quotes = word ^ ones * '"';
-            uint64_t backslashes = word ^ ones * '\\';
-            if (((quotes - ones) | (backslashes - ones) | (word - ones * ' ')) & ~word &
-                ones * 0x80) {
-                break;
-            }
+    for (; curly == '"' && at + sizeof ones <= source->length; at += sizeof ones) {
+        uint64_t word = ff_little_endian(ff_load64(source->data + at));
+        uint64_t quotes = ((word ^ ones * '"') - ones) | ((word ^ ones * family) - ones);
+        uint64_t others = ((word ^ ones * '\\') - ones) | (word - ones * ' ');
+        /* A borrow can mark later bytes wrongly, but never the first. */
+        uint64_t stops = (quotes | others) & ~word & ones * 0x80;
+        if (stops) {
+            return at + (size_t)__builtin_ctzll(stops) / 8;
         }
     }
     for (; at < source->length; at++) {

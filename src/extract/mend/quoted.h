@@ -21,7 +21,8 @@ typedef enum ff_string_end {
 } ff_string_end;
 
 typedef struct ff_quoted {
-    ff_string_place place;
+    /* It is cleared for each string, and a wide store across two pages would cost a tenth more. */
+    _Alignas(16) ff_string_place place;
     ff_quote opening;
     bool triple;
     size_t start; /* Of its characters */

@@ -5,7 +5,7 @@ enum {
     MOST_KEY_WORDS = 3
 };
 
-size_t ff_looking_at(ff_source *source, size_t at, const char *word) {
+size_t ff_looking_at_word(ff_source *source, size_t at, const char *word) {
     size_t length = 0;
     for (; word[length]; length++) {
         int c = ff_peek(source, at + length);
@@ -56,7 +56,7 @@ size_t ff_skip_escaped_space(ff_source *source, size_t at) {
 }
 
 /* The character of three bytes at `at`, or 0. */
-static uint32_t wide_character_at(ff_source *source, size_t at) {
+uint32_t ff_wide_character_at(ff_source *source, size_t at) {
     int first = ff_peek(source, at);
     if (first < 0xE0 || first > 0xEF || ff_peek(source, at + 1) < 0x80 ||
         ff_peek(source, at + 2) < 0x80) {
@@ -74,27 +74,11 @@ size_t ff_odd_space_length(ff_source *source, size_t at) {
     if (c == 0xC2) {
         return ff_peek(source, at + 1) == 0xA0 ? 2 : 0;
     }
-    uint32_t wide = wide_character_at(source, at);
+    uint32_t wide = ff_wide_character_at(source, at);
     bool is_space = (wide >= 0x2000 && wide <= 0x200F) || wide == 0x2028 || wide == 0x2029 ||
                     wide == 0x202F || wide == 0x205F || wide == 0x2060 || wide == 0x3000 ||
                     wide == 0xFEFF;
     return is_space ? 3 : 0;
-}
-
-size_t ff_comma_length(ff_source *source, size_t at) {
-    int c = ff_peek(source, at);
-    if (c == 0xEF) {
-        return wide_character_at(source, at) == 0xFF0C ? 3 : 0;
-    }
-    return c == ',' || c == ';';
-}
-
-size_t ff_colon_length(ff_source *source, size_t at) {
-    int c = ff_peek(source, at);
-    if (c == 0xEF) {
-        return wide_character_at(source, at) == 0xFF1A ? 3 : 0;
-    }
-    return c == ':';
 }
 
 size_t ff_comment_end(ff_source *source, size_t at, size_t most_quotes) {
@@ -118,7 +102,7 @@ size_t ff_comment_end(ff_source *source, size_t at, size_t most_quotes) {
 }
 
 ff_quote ff_curly_quote_at(ff_source *source, size_t at) {
-    uint32_t wide = wide_character_at(source, at);
+    uint32_t wide = ff_wide_character_at(source, at);
     if (wide == 0x2018 || wide == 0x2019) {
         return (ff_quote){'\'', 3};
     }

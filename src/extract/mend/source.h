@@ -47,8 +47,14 @@ FF_INLINE bool ff_is_among(int c, const char *set) {
     return false;
 }
 
-/* The length of `word` if it stands at `at` in either case, or 0. */
-size_t ff_looking_at(ff_source *source, size_t at, const char *word);
+size_t ff_looking_at_word(ff_source *source, size_t at, const char *word);
+
+/* The length of `word` if it stands at `at` in either case, or 0. Its first byte settles most. */
+FF_INLINE size_t ff_looking_at(ff_source *source, size_t at, const char *word) {
+    return (ff_peek(source, at) | 0x20) == ((unsigned char)word[0] | 0x20)
+               ? ff_looking_at_word(source, at, word)
+               : 0;
+}
 
 /* Whether `word` is, in either case, one of those that spaces divide in `list`. */
 bool ff_is_listed(ff_text word, const char *list);
@@ -69,10 +75,28 @@ size_t ff_skip_indent(ff_source *source, size_t at);
 /* Passes over white space that is written as \n, \r or \t, and any after it. */
 size_t ff_skip_escaped_space(ff_source *source, size_t at);
 
+/* The character of three bytes at `at`. */
+uint32_t ff_wide_character_at(ff_source *source, size_t at);
+
 /* Each gives the length of what stands at `at`, or 0. */
 size_t ff_odd_space_length(ff_source *source, size_t at); /* No-break, zero-width and the like */
-size_t ff_comma_length(ff_source *source, size_t at);     /* Also a semicolon, or full-width */
-size_t ff_colon_length(ff_source *source, size_t at);
+
+/* Also a semicolon, or full-width. */
+FF_INLINE size_t ff_comma_length(ff_source *source, size_t at) {
+    int c = ff_peek(source, at);
+    if (c == 0xEF) {
+        return ff_wide_character_at(source, at) == 0xFF0C ? 3 : 0;
+    }
+    return c == ',' || c == ';';
+}
+
+FF_INLINE size_t ff_colon_length(ff_source *source, size_t at) {
+    int c = ff_peek(source, at);
+    if (c == 0xEF) {
+        return ff_wide_character_at(source, at) == 0xFF1A ? 3 : 0;
+    }
+    return c == ':';
+}
 
 /* Where the comment at `at` ends, or `at` if there is none. It also ends after `most_quotes`. */
 size_t ff_comment_end(ff_source *source, size_t at, size_t most_quotes);

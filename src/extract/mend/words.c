@@ -80,7 +80,9 @@ static ff_word_kind kind_of(ff_text word) {
     if (ff_number_length(word) == word.length || is_json_literal(word)) {
         return FF_WORD_JSON;
     }
-    if (ff_is_listed(word, "true false null") || ff_text_is(word, "None")) {
+    if (ff_text_equal_folded(word, FF_TEXT("true")) ||
+        ff_text_equal_folded(word, FF_TEXT("false")) ||
+        ff_text_equal_folded(word, FF_TEXT("null")) || ff_text_is(word, "None")) {
         return FF_WORD_LITERAL;
     }
     if (split_number(word, &parts)) {
