@@ -83,6 +83,16 @@ static void prose_reasoning_and_an_echo_are_not_doomed(void **state) {
     ff_buffer_free(&reply);
 }
 
+static void a_value_encoded_in_a_string_is_not_doomed(void **state) {
+    formfit_schema *schema =
+        compile(*state, "{\"type\":\"array\",\"items\":{\"type\":\"integer\"}}", NULL);
+    streamed result = stream_reply(*state, schema, FF_TEXT("\"[1, \\\"2\\\"]\""), 1, NULL, true);
+    assert_int_equal(result.status, FORMFIT_VALID);
+    assert_int_equal(result.doom_count, 0);
+    streamed_free(&result);
+    formfit_schema_free(schema);
+}
+
 static void a_citation_does_not_doom_the_list_after_it(void **state) {
     formfit_schema *schema =
         compile(*state, "{\"type\":\"array\",\"items\":{\"type\":\"string\"}}", NULL);
@@ -188,6 +198,7 @@ int main(void) {
         cmocka_unit_test(doom_comes_with_the_value_that_causes_it),
         cmocka_unit_test(doom_sees_through_wrappers),
         cmocka_unit_test(what_a_fit_will_mend_is_not_doomed),
+        cmocka_unit_test(a_value_encoded_in_a_string_is_not_doomed),
         cmocka_unit_test(prose_reasoning_and_an_echo_are_not_doomed),
         cmocka_unit_test(a_citation_does_not_doom_the_list_after_it),
         cmocka_unit_test(the_next_candidate_resets_doom),

@@ -5,6 +5,7 @@
 #include "json/pointer.h"
 
 enum {
+    LONGEST_INDENT = 256,
     /* A step that has starved on more text than this waits for a share more, so that retrying it
      * with every chunk cannot take quadratic time. */
     SHORT_STEP = 256,
@@ -97,8 +98,19 @@ static void copy_errors(formfit_stream *stream) {
     stream->caller->result.more_errors = kept->more_errors;
 }
 
+/* A reply that opens with a quote may turn out to be one string, with the value encoded in it. */
+static bool may_be_encoded(const formfit_stream *stream) {
+    ff_text start = {stream->text.data, FF_MIN(stream->text.length, LONGEST_INDENT)};
+    start = ff_text_starts(start, "\xEF\xBB\xBF") ? ff_text_from(start, 3) : start;
+    start = ff_text_trimmed(start);
+    return start.length == 0 || start.data[0] == '"';
+}
+
 /* The stream's own context holds the errors. */
 static void announce_doom(formfit_stream *stream, size_t offset) {
+    if (may_be_encoded(stream)) {
+        return;
+    }
     stream->is_doomed = true;
     if (stream->listener.doomed && !stream->own->out_of_memory) {
         copy_errors(stream);
