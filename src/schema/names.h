@@ -12,7 +12,6 @@ typedef struct ff_name {
     char tail[FF_PADDING];
     ff_value key;          /* With its hash */
     const ff_node *schema; /* Or NULL */
-    uint32_t link;         /* In a union's table: the first branch that allows this name */
     ff_kinds passes;       /* The kinds of value that pass unseen under this name */
     bool required;
     bool matches_no_pattern;

@@ -129,8 +129,6 @@ typedef struct ff_branches {
 typedef struct ff_discriminator {
     ff_value key;
     ff_names values;
-    /* For each branch, whether it allows only listed strings there. */
-    const bool *is_tagged;
     /* The branches that are left by each of `values`, then by any other string, and last by an
      * object without the property. */
     const ff_branches *left;

@@ -30,16 +30,6 @@ bool ff_is_listed(ff_text word, const char *list) {
     return false;
 }
 
-size_t ff_line_end(ff_source *source, size_t at) {
-    const char *newline =
-        at < source->length ? memchr(source->data + at, '\n', source->length - at) : NULL;
-    if (!newline) {
-        source->starved = source->growing;
-        return source->length;
-    }
-    return (size_t)(newline - source->data);
-}
-
 size_t ff_skip_indent(ff_source *source, size_t at) {
     while (ff_is_among(ff_peek(source, at), " \t\r")) {
         at++;

@@ -59,9 +59,6 @@ FF_INLINE size_t ff_looking_at(ff_source *source, size_t at, const char *word) {
 /* Whether `word` is, in either case, one of those that spaces divide in `list`. */
 bool ff_is_listed(ff_text word, const char *list);
 
-/* The newline that ends the line of `at`, or the end of the text. */
-size_t ff_line_end(ff_source *source, size_t at);
-
 FF_INLINE size_t ff_skip_space(ff_source *source, size_t at) {
     while (ff_is_space(ff_peek(source, at))) {
         at++;

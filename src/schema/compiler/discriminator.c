@@ -160,7 +160,7 @@ static void distribute(const ff_step *step, const ff_discriminator *by, ff_branc
         if (!(branch->accepts & FF_OBJECTS)) {
             continue;
         }
-        const ff_names *tags = by->is_tagged[i] ? tags_of(branch, &by->key) : NULL;
+        const ff_names *tags = tags_of(branch, &by->key);
         for (uint32_t j = 0; tags && j < tags->count; j++) {
             const ff_name *tag = ff_names_find_key(&by->values, &tags->entries[j].key);
             append(&left[tag - by->values.entries], branch);
@@ -175,21 +175,16 @@ static void distribute(const ff_step *step, const ff_discriminator *by, ff_branc
 }
 
 static bool list_tags(ff_compiler *c, const ff_step *step, ff_discriminator *by, size_t most) {
-    bool *is_tagged = ff_needed(c, FF_NEW_ARRAY(c->arena, bool, step->count));
-    if (!is_tagged || !ff_names_start(c, &by->values, most)) {
+    if (!ff_names_start(c, &by->values, most)) {
         return false;
     }
     for (uint32_t i = 0; i < step->count; i++) {
         const ff_names *tags = tags_of(step->branches[i], &by->key);
-        is_tagged[i] = tags != NULL;
         for (uint32_t j = 0; tags && j < tags->count; j++) {
-            uint32_t known = by->values.count;
-            ff_name *name = ff_names_add(c, &by->values, &tags->entries[j].key);
-            name->link = by->values.count > known ? i : name->link;
+            ff_names_add(c, &by->values, &tags->entries[j].key);
         }
     }
     ff_names_finish(c, &by->values);
-    by->is_tagged = is_tagged;
     return !c->halted;
 }
 
