@@ -3,17 +3,8 @@
 import json
 
 import pytest
+from targets import TARGETS
 
-TARGETS = [
-    "openai",
-    "openai-basic",
-    "anthropic",
-    "google",
-    "google-json",
-    "alibaba",
-    "llamacpp",
-    "portable",
-]
 STOCK = {
     "type": "object",
     "properties": {

@@ -16,17 +16,7 @@ import formfit
 import pydantic
 import pytest
 from formfit import Schema
-
-TARGETS = [
-    "openai",
-    "openai-basic",
-    "anthropic",
-    "google",
-    "google-json",
-    "alibaba",
-    "llamacpp",
-    "portable",
-]
+from targets import TARGETS
 
 
 class Size(enum.Enum):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from mcp_wire import STOCK, call, refusal, tool
+from targets import TARGETS
 
 LABEL = tool(
     "label",
@@ -14,16 +15,6 @@ LABEL = tool(
     },
     required=["labels"],
 )
-TARGETS = [
-    "openai",
-    "openai-basic",
-    "anthropic",
-    "google",
-    "google-json",
-    "alibaba",
-    "llamacpp",
-    "portable",
-]
 
 
 @pytest.fixture
