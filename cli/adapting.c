@@ -27,7 +27,7 @@ formfit_target cli_target(const cli_call *call) {
 static ff_text join_lines(ff_buffer *list, ff_text text) {
     ff_put_char(list, '[');
     bool has_tool = false;
-    text = cli_skip_mark(text);
+    text = ff_skip_mark(text);
     for (ff_text line; cli_split(&text, '\n', &line);) {
         bool is_tool = memchr(line.data, '{', line.length) != NULL;
         ff_put(list, has_tool && is_tool ? "," : "");

@@ -105,7 +105,7 @@ static void judge_lines(worker *w, cli_input input) {
     ff_text rest = cli_text(&w->block);
     for (ff_text line; cli_split(&rest, '\n', &line); input.line++) {
         /* Files that were joined end to end have a byte-order mark on later lines too. */
-        input.text = cli_skip_mark(line);
+        input.text = ff_skip_mark(line);
         if (ff_is_blank(input.text)) {
             continue;
         }

@@ -62,10 +62,6 @@ size_t cli_count_lines(ff_text text) {
     return count;
 }
 
-ff_text cli_skip_mark(ff_text text) {
-    return ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text;
-}
-
 formfit_status cli_check_encoding(formfit_context *context, ff_text start) {
     return ff_looks_like_utf16((ff_text){start.data, FF_MIN(start.length, 2)})
                ? cli_fail(context, FORMFIT_MALFORMED,

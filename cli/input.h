@@ -61,9 +61,6 @@ formfit_status cli_fail(formfit_context *context, formfit_status status, const c
 
 size_t cli_count_lines(ff_text text); /* Its line feeds */
 
-/* The text without its UTF-8 byte-order mark, if it has one. */
-ff_text cli_skip_mark(ff_text text);
-
 /* FORMFIT_MALFORMED, with the cause in the context, if a file that starts so is UTF-16. */
 formfit_status cli_check_encoding(formfit_context *context, ff_text start);
 

@@ -10,7 +10,7 @@ cli_place cli_place_start(const cli_input *input) {
     cli_place place = {.input = input, .line = 1, .column = 1};
     if (input) {
         place.file = input->source.data ? input->source : input->text;
-        place.offset = place.file.length - cli_skip_mark(place.file).length;
+        place.offset = place.file.length - ff_skip_mark(place.file).length;
         place.line = FF_MAX(input->line, 1);
     }
     return place;
@@ -28,7 +28,7 @@ static size_t source_offset(const cli_input *input, size_t offset) {
 }
 
 static size_t line_start(const cli_place *place, size_t offset) {
-    size_t first = place->file.length - cli_skip_mark(place->file).length;
+    size_t first = place->file.length - ff_skip_mark(place->file).length;
     while (offset > first && place->file.data[offset - 1] != '\n') {
         offset--;
     }
@@ -45,7 +45,7 @@ bool cli_place_move(cli_place *place, size_t offset) {
     if (offset > place->file.length) {
         return false;
     }
-    offset = FF_MAX(offset, place->file.length - cli_skip_mark(place->file).length);
+    offset = FF_MAX(offset, place->file.length - ff_skip_mark(place->file).length);
     bool forward = offset >= place->offset;
     size_t from = FF_MIN(offset, place->offset);
     ff_text passed = {place->file.data + from, FF_MAX(offset, place->offset) - from};
@@ -80,7 +80,7 @@ static bool is_break(char byte) {
 /* The text on the place's line that leads up to it, as much as is shown. */
 static ff_text text_before(const cli_place *place) {
     const char *at = place->file.data + place->offset;
-    const char *first = cli_skip_mark(place->file).data;
+    const char *first = ff_skip_mark(place->file).data;
     const char *start = at;
     for (size_t shown = 0; start > first && start[-1] != '\n' && shown < SHOWN_BEFORE &&
                            at - start < 4 * SHOWN_BEFORE;) {

@@ -80,7 +80,7 @@ static void note_record(reader *r, formfit_status status, ff_text line) {
 static bool read_line(reader *r, ff_text line) {
     formfit_limits limits = r->context->limits;
     limits.depth++;
-    line = cli_skip_mark(line);
+    line = ff_skip_mark(line);
     formfit_status status;
     r->torn = ff_read(&r->document, line, &limits) != FF_SYNTAX_OK;
     if (r->torn) {

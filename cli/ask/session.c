@@ -32,7 +32,7 @@ formfit_status ask_session_read(ask_session *session, const char *path, ff_text 
     if (status == FORMFIT_VALID) {
         status = cli_check_encoding(session->call->context, *text);
     }
-    *text = status == FORMFIT_VALID ? cli_skip_mark(*text) : *text;
+    *text = status == FORMFIT_VALID ? ff_skip_mark(*text) : *text;
     return status;
 }
 

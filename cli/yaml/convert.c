@@ -288,7 +288,7 @@ static cli_yaml *open_yaml(formfit_context *context, ff_text source) {
     y->line = 1;
     y->copies_left = (COPIES_FOR_ANY_FILE + COPIES_FOR_EACH_BYTE * (double)source.length) *
                      (double)context->limits.work;
-    cli_events_open(&y->events, cli_skip_mark(source));
+    cli_events_open(&y->events, ff_skip_mark(source));
     seek_document(&y->events);
     return y;
 }

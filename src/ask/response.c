@@ -99,14 +99,10 @@ static void take_events(ff_response *response, ff_text bytes) {
     }
 }
 
-static ff_text without_mark(ff_text text) {
-    return ff_text_from(text, ff_text_starts(text, "\xEF\xBB\xBF") ? 3 : 0);
-}
-
 /* The first bytes tell, since servers mislabel their bodies. */
 static void take_start(ff_response *response, ff_text bytes) {
     ff_put_text(&response->body, bytes);
-    ff_text start = without_mark(ff_held(&response->body));
+    ff_text start = ff_skip_mark(ff_held(&response->body));
     /* All before the latest bytes was blank, or too short to tell from a byte-order mark. */
     ff_text latest = ff_text_from(start, start.length - FF_MIN(start.length, bytes.length + 2));
     if (ff_is_blank(latest) || response->body.length < 3) {

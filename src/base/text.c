@@ -89,9 +89,7 @@ ff_text ff_utf8_prefix(ff_text text, size_t characters) {
 
 void ff_text_position(ff_text text, size_t offset, size_t *line, size_t *column) {
     ff_text before = {text.data, FF_MIN(offset, text.length)};
-    if (ff_text_starts(before, "\xEF\xBB\xBF")) {
-        before = ff_text_from(before, 3);
-    }
+    before = ff_skip_mark(before);
     *line = 1;
     for (size_t end; (end = ff_text_find(before, FF_TEXT("\n"))) != SIZE_MAX; ++*line) {
         before = ff_text_from(before, end + 1);

@@ -36,6 +36,11 @@ FF_INLINE ff_text ff_text_from(ff_text text, size_t start) {
     return (ff_text){text.data + start, text.length - start};
 }
 
+/* Without the UTF-8 byte-order mark that it may start with. */
+FF_INLINE ff_text ff_skip_mark(ff_text text) {
+    return ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text;
+}
+
 FF_INLINE bool ff_is_digit(int c) {
     return (unsigned)(c - '0') < 10;
 }

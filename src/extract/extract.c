@@ -30,8 +30,7 @@ static bool could_be_strict(ff_text text) {
  * is a string that holds a reply of its own. */
 static bool take_strict(const ff_job *job, formfit_status *status) {
     ff_extract_scratch *scratch = job->scratch;
-    ff_text text = job->reply;
-    text = ff_text_trimmed(ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text);
+    ff_text text = ff_text_trimmed(ff_skip_mark(job->reply));
     if (!could_be_strict(text) ||
         ff_read(&scratch->document, text, &job->context->limits) != FF_SYNTAX_OK) {
         return false;

@@ -25,11 +25,6 @@ static formfit_status fail_with(ff_trial *trial, formfit_status status, const ch
     return status;
 }
 
-static bool is_blank(ff_text text) {
-    return ff_text_trimmed(ff_text_starts(text, "\xEF\xBB\xBF") ? ff_text_from(text, 3) : text)
-               .length == 0;
-}
-
 static void report_mends(const ff_job *job, const ff_candidate *candidate) {
     const ff_finder *finder = &job->scratch->finder;
     size_t section = finder->state.section;
@@ -39,7 +34,8 @@ static void report_mends(const ff_job *job, const ff_candidate *candidate) {
     if (candidate->framing) {
         add_repair(job->context, candidate->framing, candidate->framing_offset);
     } else if (candidate->lead > section ||
-               !is_blank((ff_text){job->reply.data + section, candidate->start - section}) ||
+               !ff_is_blank(ff_skip_mark(
+                   (ff_text){job->reply.data + section, candidate->start - section})) ||
                ff_skip_space(&(ff_source){.data = job->reply.data, .length = job->reply.length},
                              candidate->end) < job->reply.length) {
         add_repair(job->context, "prose", candidate->start);

@@ -150,9 +150,7 @@ void ff_write_excerpt(ff_buffer *out, const ff_value *value, size_t characters) 
 }
 
 void ff_write_compacted(ff_buffer *out, ff_text json) {
-    if (ff_text_starts(json, "\xEF\xBB\xBF")) {
-        json = ff_text_from(json, 3);
-    }
+    json = ff_skip_mark(json);
     if (!ff_buffer_reserve(out, json.length)) {
         return;
     }

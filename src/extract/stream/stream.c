@@ -101,8 +101,7 @@ static void copy_errors(formfit_stream *stream) {
 /* A reply that opens with a quote may turn out to be one string, with the value encoded in it. */
 static bool may_be_encoded(const formfit_stream *stream) {
     ff_text start = {stream->text.data, FF_MIN(stream->text.length, LONGEST_INDENT)};
-    start = ff_text_starts(start, "\xEF\xBB\xBF") ? ff_text_from(start, 3) : start;
-    start = ff_text_trimmed(start);
+    start = ff_text_trimmed(ff_skip_mark(start));
     return start.length == 0 || start.data[0] == '"';
 }
 
