@@ -51,10 +51,15 @@ formfit_options ff_options_of(const formfit_context *context);
 
 void ff_begin_slowly(formfit_context *context);
 
+/* Whether ff_begin() would have nothing to do. */
+FF_INLINE bool ff_is_fresh(const formfit_context *context) {
+    return !context->result_used && !context->out_of_memory &&
+           context->arena.next == context->arena_start;
+}
+
 /* Opens a public call: forgets the last result and starts the deadline. */
 FF_INLINE void ff_begin(formfit_context *context) {
-    if (FF_UNLIKELY(context->result_used || context->out_of_memory ||
-                    context->arena.next != context->arena_start)) {
+    if (FF_UNLIKELY(!ff_is_fresh(context))) {
         ff_begin_slowly(context);
     }
 }

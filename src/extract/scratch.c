@@ -11,6 +11,7 @@ static void release(void *block) {
     ff_buffer_free(&scratch->attempt);
     ff_buffer_free(&scratch->answer);
     ff_buffer_free(&scratch->failure);
+    formfit_context_free(scratch->spare);
 }
 
 ff_extract_scratch *ff_extract_scratch_of(formfit_context *context) {

@@ -16,6 +16,7 @@ typedef struct ff_extract_scratch {
     ff_document answer_document; /* which this holds too, unless a judge wrote it */
     ff_buffer failure;           /* The JSON of the candidate whose errors would be reported */
     size_t judged;               /* The candidates of this reply that went to the judge */
+    formfit_context *spare;      /* That a finished stream has left for the next one, or NULL */
 } ff_extract_scratch;
 
 FF_INLINE void ff_swap_buffers(ff_buffer *a, ff_buffer *b) {

@@ -65,6 +65,29 @@ static void doom_sees_through_wrappers(void **state) {
                         "/arguments/days: must be at most 14");
 }
 
+/* `start` must be the least that dooms a stream that has no listener. */
+static void assert_feed_fails_with(formfit_context *context, const char *start) {
+    formfit_schema *schema = compile(context, trip, NULL);
+    formfit_stream *stream = formfit_stream_new(context, schema, NULL);
+    for (const char *byte = start; *byte; byte++) {
+        assert_int_equal(formfit_stream_feed(context, stream, byte, 1),
+                         byte[1] ? FORMFIT_VALID : FORMFIT_INVALID);
+    }
+    formfit_stream_free(stream);
+    formfit_schema_free(schema);
+}
+
+static void feeding_fails_as_soon_as_a_bad_value_has_surely_ended(void **state) {
+    assert_feed_fails_with(*state, "{\"mode\": \"air\",");
+    assert_feed_fails_with(*state, "{\"mode\": \"air\"\n  \"days\":");
+    assert_feed_fails_with(*state, "{'note': 'a, b: c', 'mode': 'air', 'days':");
+    assert_feed_fails_with(*state, "{mode: 'air', days:");
+    assert_feed_fails_with(*state, "{\"days\": 30, ");
+    assert_feed_fails_with(*state, "{\"days\": True,");
+    assert_feed_fails_with(*state, "{'stops': ['a', 'b', 'c', '");
+    assert_feed_fails_with(*state, "{\"trip\": {\"legs\": [{\"km\": 50.5}");
+}
+
 static void what_a_fit_will_mend_is_not_doomed(void **state) {
     assert_never_doomed(*state, "{\"Mode\": \"RAIL\", \"days\": [\"3\"], \"note\": null}");
     assert_never_doomed(*state, "{\"stops\": {\"items\": [1]}, \"legs\": {\"by\": \"BUS\"}, "
@@ -163,6 +186,38 @@ static void a_reply_past_the_limit_is_undecided(void **state) {
     formfit_schema_free(schema);
 }
 
+static void a_finished_stream_outlasts_the_next_one(void **state) {
+    formfit_schema *schema = compile(*state, trip, NULL);
+    formfit_schema *numbers = compile(*state, "{\"items\":{\"type\":\"number\"}}", NULL);
+    formfit_stream *first = formfit_stream_new(*state, schema, NULL);
+    feed(*state, first, "{'mode': 'rail'}");
+    assert_int_equal(formfit_stream_finish(*state, first), FORMFIT_VALID);
+    formfit_stream *second = formfit_stream_new(*state, numbers, NULL);
+    assert_int_equal(feed(*state, second, "[1, 'a', 'b'"), FORMFIT_INVALID);
+    assert_string_equal(formfit_stream_partial(first).data, "{\"mode\":\"rail\"}");
+    assert_int_equal(formfit_stream_finish(*state, first), FORMFIT_VALID);
+    formfit_stream_free(first);
+    assert_int_equal(formfit_stream_finish(*state, second), FORMFIT_TRUNCATED);
+    formfit_stream_free(second);
+    formfit_schema_free(numbers);
+    formfit_schema_free(schema);
+}
+
+static void a_stream_has_the_limits_of_the_context_that_made_it(void **state) {
+    formfit_schema *schema = compile(*state, trip, NULL);
+    formfit_context *strict = formfit_context_new(&(formfit_options){.limits.reply_bytes = 8});
+    formfit_context *usual = formfit_context_new(NULL);
+    formfit_stream *first = formfit_stream_new(strict, schema, NULL);
+    assert_int_equal(formfit_stream_finish(usual, first), FORMFIT_NO_JSON);
+    formfit_stream_free(first);
+    formfit_context_free(strict);
+    formfit_stream *second = formfit_stream_new(usual, schema, NULL);
+    assert_int_equal(feed(usual, second, "{'mode': 'rail'}"), FORMFIT_VALID);
+    formfit_stream_free(second);
+    formfit_context_free(usual);
+    formfit_schema_free(schema);
+}
+
 static void ignore_value(void *user, formfit_text location, formfit_text json) {
     (void)user;
     assert_non_null(location.data);
@@ -197,6 +252,7 @@ int main(void) {
         cmocka_unit_test(each_value_is_told_as_it_completes),
         cmocka_unit_test(doom_comes_with_the_value_that_causes_it),
         cmocka_unit_test(doom_sees_through_wrappers),
+        cmocka_unit_test(feeding_fails_as_soon_as_a_bad_value_has_surely_ended),
         cmocka_unit_test(what_a_fit_will_mend_is_not_doomed),
         cmocka_unit_test(a_value_encoded_in_a_string_is_not_doomed),
         cmocka_unit_test(prose_reasoning_and_an_echo_are_not_doomed),
@@ -204,6 +260,8 @@ int main(void) {
         cmocka_unit_test(the_next_candidate_resets_doom),
         cmocka_unit_test(the_value_so_far_can_be_read),
         cmocka_unit_test(a_reply_past_the_limit_is_undecided),
+        cmocka_unit_test(a_finished_stream_outlasts_the_next_one),
+        cmocka_unit_test(a_stream_has_the_limits_of_the_context_that_made_it),
         cmocka_unit_test(running_out_of_memory_is_survived),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

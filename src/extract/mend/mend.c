@@ -6,6 +6,13 @@ void ff_mender_init(ff_mender *mender, const formfit_allocator *allocator, size_
     *mender = (ff_mender){.json = {.allocator = allocator}, .most_depth = most_depth};
 }
 
+void ff_mender_init_like(ff_mender *mender, const ff_mender *model) {
+    ff_mender_init(mender, model->json.allocator, model->most_depth);
+    mender->listed_words = model->listed_words;
+    mender->joins_lines = model->joins_lines;
+    ff_mender_begin(mender, model->state.start);
+}
+
 void ff_mender_free(ff_mender *mender) {
     ff_release(mender->json.allocator, mender->mends);
     ff_release(mender->json.allocator, mender->respellings);
@@ -277,6 +284,9 @@ static ff_mend_end step(ff_mender *mender, ff_source *source) {
     }
     if (state->expects != FF_EXPECT_COLON && state->depth > 0) {
         ff_take_plain_entries(mender, source);
+        if (source->starved) {
+            return FF_MEND_GOING;
+        }
     }
     state->at = ff_skip_space(source, state->at);
     int c = ff_peek(source, state->at);

@@ -68,6 +68,14 @@ typedef enum ff_expectation {
     FF_EXPECT_NOTHING
 } ff_expectation;
 
+/* What a starved mender must see before it can finish another value. */
+typedef enum ff_awaited {
+    FF_AWAITS_UNKNOWN,
+    FF_AWAITS_VALUE_END, /* A comma, a bracket or the end of a line */
+    FF_AWAITS_COLON,     /* A bracket, the end of a line, or the colon of the next key */
+    FF_AWAITS_ENTRY      /* Any of those, or the start of the next entry */
+} ff_awaited;
+
 /* What one value has shown so far. */
 typedef struct ff_mend_state {
     size_t start;
@@ -113,9 +121,16 @@ struct ff_mender {
     ff_listed_words *listed_words;    /* Or NULL */
     const ff_mender *earlier;         /* One that has already read the same text, or NULL */
     bool joins_lines;                 /* Objects on lines of their own make a list. */
+    /* The source is growing, and nobody needs to see part of an entry. So a short one may be left
+     * unread until all of it has come, and `awaited` is then set. */
+    bool is_patient;
+    ff_awaited awaited;
 };
 
 void ff_mender_init(ff_mender *mender, const formfit_allocator *allocator, size_t most_depth);
+
+/* One that will read as `model` does, and has begun on the same value. */
+void ff_mender_init_like(ff_mender *mender, const ff_mender *model);
 void ff_mender_free(ff_mender *mender);
 
 /* Starts on the value at `at`. */
@@ -126,6 +141,10 @@ void ff_mender_take_strict(ff_mender *mender, ff_text json);
 
 /* Reads as far as it can. After FF_MEND_DONE, `state.at` is where the value ends. */
 ff_mend_end ff_mender_run(ff_mender *mender, ff_source *source);
+
+/* In plain.c: the part of that which is quick and cannot fail, for a mender that expects an entry
+ * or its value. One that has set `awaited` does. */
+void ff_take_plain_entries(ff_mender *mender, ff_source *source);
 
 /* Mends `text`, which must hold one value and nothing else, with no gap in it. */
 ff_mend_end ff_mend_whole(ff_mender *mender, ff_text text);

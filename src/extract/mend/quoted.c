@@ -355,8 +355,8 @@ static ff_string_end take_control(ff_quoted *string, ff_source *source, int c) {
 ff_string_end ff_quoted_scan(ff_quoted *string, ff_source *source) {
     ff_string_end end = FF_STRING_OPEN;
     while (end == FF_STRING_OPEN && !source->starved) {
-        string->at =
-            ff_skip_plain(source, string->at, string->opening.family, string->opening.length > 1);
+        string->at = ff_skip_plain(ff_slice(source, 0, source->length), string->at,
+                                   string->opening.family, string->opening.length > 1);
         int c = ff_peek(source, string->at);
         if (c == FF_END) {
             break;

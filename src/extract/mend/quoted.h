@@ -44,21 +44,25 @@ typedef struct ff_quoted {
 } ff_quoted;
 
 /* Passes over the characters that mean nothing in a string whose quotes are of this `family`. */
-FF_INLINE size_t ff_skip_plain(const ff_source *source, size_t at, char family, bool is_curly) {
+FF_INLINE size_t ff_skip_plain(ff_text text, size_t at, char family, bool is_curly) {
     typedef unsigned char bytes __attribute__((vector_size(FF_PADDING)));
     unsigned char quote = (unsigned char)family;
     unsigned char curly = is_curly ? 0xE2 : '"';
-    for (; at + FF_PADDING <= source->length; at += FF_PADDING) {
-        bytes chunk = (bytes)ff_load_chunk(source->data + at);
+    while (at < text.length && text.length >= FF_PADDING) {
+        /* The last chunk ends with the text, so its first bytes may have been passed already. */
+        size_t start = FF_MIN(at, text.length - FF_PADDING);
+        bytes chunk = (bytes)ff_load_chunk(text.data + start);
         ff_chunk stops = (ff_chunk)((chunk < ' ') | (chunk == '\\') | (chunk == '"') |
-                                    (chunk == quote) | (chunk == curly));
+                                    (chunk == quote) | (chunk == curly)) &
+                         ~ff_chunk_mask(at - start);
         if (stops[0] | stops[1]) {
-            return at + (stops[0] ? (size_t)__builtin_ctzll(ff_little_endian(stops[0])) / 8
-                                  : (size_t)__builtin_ctzll(ff_little_endian(stops[1])) / 8 + 8);
+            return start + (stops[0] ? (size_t)__builtin_ctzll(ff_little_endian(stops[0])) / 8
+                                     : (size_t)__builtin_ctzll(ff_little_endian(stops[1])) / 8 + 8);
         }
+        at = start + FF_PADDING;
     }
-    for (; at < source->length; at++) {
-        unsigned char c = (unsigned char)source->data[at];
+    for (; at < text.length; at++) {
+        unsigned char c = (unsigned char)text.data[at];
         if (c < ' ' || c == '\\' || c == '"' || c == quote || c == curly) {
             break;
         }

@@ -51,9 +51,6 @@ FF_INLINE void ff_count_entry(ff_mender *mender, ff_mend_frame *frame) {
     state->comma = state->extra_comma = 0;
 }
 
-/* In plain.c: for a mender that expects an entry or its value. */
-void ff_take_plain_entries(ff_mender *mender, const ff_source *source);
-
 /* In brackets.c */
 ff_mend_end ff_open_container(ff_mender *mender, ff_source *source, int opener);
 ff_mend_end ff_take_closer(ff_mender *mender, ff_source *source, int closer);

@@ -38,23 +38,11 @@ void ff_doom_free(ff_doom *doom) {
     ff_document_free(&doom->value);
 }
 
-static ff_kind kind_of_json(ff_text json) {
-    switch (json.data[0]) {
-    case '"':
-        return FF_STRING;
-    case '{':
-        return FF_OBJECT;
-    case '[':
-        return FF_ARRAY;
-    case 't':
-        return FF_TRUE;
-    case 'f':
-        return FF_FALSE;
-    case 'n':
-        return FF_NULL;
-    default:
-        return ff_number_kind(json);
-    }
+FF_INLINE ff_kind kind_of_json(ff_text json) {
+    static const uint8_t kinds[128] = {['"'] = FF_STRING, ['{'] = FF_OBJECT, ['['] = FF_ARRAY,
+                                       ['t'] = FF_TRUE,   ['f'] = FF_FALSE,  ['n'] = FF_NULL};
+    char first = json.data[0];
+    return first == '-' || ff_is_digit(first) ? ff_number_kind(json) : (ff_kind)kinds[first & 127];
 }
 
 /* A scalar of plain ASCII is described in `plain`, and anything else is read into `document`. */
@@ -113,22 +101,26 @@ static const ff_view *view_of_item(ff_fitter *fitter, ff_way *way, size_t index)
     return way->item_view;
 }
 
-static targets targets_of_member(ff_fitter *fitter, ff_way *way, const ff_value *key) {
+static targets targets_of_undeclared(ff_fitter *fitter, const ff_way *way, ff_text name) {
     ff_views *views = &fitter->views;
-    ff_text name = ff_value_text(key);
-    way->properties = way->properties ? way->properties : ff_view_properties(views, way->view);
-    ff_property *property = ff_next_property(way->properties, &way->next_property, key);
-    if (property) {
-        return (targets){
-            {property->view ? property->view : ff_property_view(views, way->view, property)},
-            .property = property};
-    }
     const ff_view *own = ff_member_view(views, way->view, name);
-    property = ff_find_restyled(fitter, way->view, name);
+    ff_property *property = ff_find_restyled(fitter, way->view, name);
     if (property && property->key) {
         return (targets){.views = {ff_property_view(views, way->view, property), own}};
     }
     return (targets){{own}, .is_free = property || (way->view->has_conditions && own->accepts)};
+}
+
+FF_INLINE targets targets_of_member(ff_fitter *fitter, ff_way *way, const ff_value *key) {
+    ff_views *views = &fitter->views;
+    way->properties = way->properties ? way->properties : ff_view_properties(views, way->view);
+    ff_property *property = ff_next_property(way->properties, &way->next_property, key);
+    if (!property) {
+        return targets_of_undeclared(fitter, way, ff_value_text(key));
+    }
+    return (targets){
+        {property->view ? property->view : ff_property_view(views, way->view, property)},
+        .property = property};
 }
 
 FF_INLINE targets targets_of(ff_doom *doom, ff_fitter *fitter, ff_way *way, entry at) {
@@ -149,7 +141,7 @@ FF_INLINE targets targets_of(ff_doom *doom, ff_fitter *fitter, ff_way *way, entr
     return (targets){.views = {view}};
 }
 
-static void add_way(ff_doom *doom, ff_fitter *fitter, ff_way way) {
+FF_INLINE void add_way(ff_doom *doom, ff_fitter *fitter, ff_way way) {
     if (doom->way_count - doom->firsts[doom->depth] >= MOST_WAYS) {
         const ff_way *last = &doom->ways[doom->way_count - 1];
         if (!last->view && last->parent == way.parent) {
@@ -196,8 +188,10 @@ static void add_ways(ff_doom *doom, ff_fitter *fitter, ff_way base, ff_kinds kin
         item.is_certain &= !view->has_conditions;
         add_ways(doom, fitter, item, kind, unions + MOST_UNIONS / 4);
     }
-    base.is_wrapper = true;
-    add_way(doom, fitter, base);
+    if (doom->follows_wrappers) {
+        base.is_wrapper = true;
+        add_way(doom, fitter, base);
+    }
 }
 
 /* A way of an outer container stays possible only while one of its children does. */
@@ -224,7 +218,7 @@ static void rule_out_parents(ff_doom *doom) {
     }
 }
 
-static void end_event(ff_doom *doom, ff_fitter *fitter) {
+FF_INLINE void end_event(ff_doom *doom, ff_fitter *fitter) {
     size_t ways = doom->way_count - doom->firsts[doom->depth - 1];
     /* This also sees whether the budget has cut a view short, which then proves nothing. */
     if (doom->is_doomed || ways > FEW_WAYS) {

@@ -40,6 +40,9 @@ typedef struct ff_doom {
     size_t first_capacity;
     size_t depth;
     size_t judged_bytes; /* Of the containers that were judged again as wholes */
+    size_t candidate;    /* Just after the start of the one that it follows, */
+    size_t event_count;  /* and how many of its events have come */
+    bool follows_wrappers;
     bool is_doomed;
     bool is_off;   /* It has given up on this candidate. */
     bool is_whole; /* The root has closed with all that it needs. */
@@ -53,11 +56,44 @@ typedef struct ff_doom {
 void ff_doom_init(ff_doom *doom, const formfit_allocator *allocator);
 void ff_doom_free(ff_doom *doom);
 
-/* These follow the mender's observer, and set `is_doomed`. `fitter` keeps its views between them.
- */
+/* Stands for the start of the value in an event that opens a container. */
+#define FF_OPENED SIZE_MAX
+
+/* These take the events of the mender's observer, and set `is_doomed`. That proves nothing unless
+ * it `follows_wrappers`. `fitter` keeps its views between them. */
 void ff_doom_opened(ff_doom *doom, ff_fitter *fitter, const ff_mender *mender);
 void ff_doom_completed(ff_doom *doom, ff_fitter *fitter, const ff_mender *mender,
                        size_t json_start);
+
+FF_INLINE void ff_doom_take(ff_doom *doom, ff_fitter *fitter, const ff_mender *mender,
+                            size_t json_start) {
+    if (json_start == FF_OPENED) {
+        ff_doom_opened(doom, fitter, mender);
+    } else {
+        ff_doom_completed(doom, fitter, mender, json_start);
+    }
+}
+
+/* In doom_replay.c: takes the candidate's events again, from the first to this one, and now follows
+ * wrappers. `source` is the mender's. */
+void ff_doom_replay(ff_doom *doom, ff_fitter *fitter, const ff_mender *mender, size_t json_start,
+                    ff_source source);
+
+/* Any container may be a wrapper, but few are, and those ways would double the work. So they are
+ * followed only once all the others have been ruled out. */
+FF_INLINE void ff_doom_follow(ff_doom *doom, ff_fitter *fitter, const ff_mender *mender,
+                              size_t json_start, const ff_source *source) {
+    if (doom->candidate != mender->state.start + 1) {
+        doom->candidate = mender->state.start + 1;
+        doom->event_count = 0;
+        doom->follows_wrappers = false;
+    }
+    ff_doom_take(doom, fitter, mender, json_start);
+    if (doom->is_doomed && !doom->is_off && !doom->follows_wrappers) {
+        ff_doom_replay(doom, fitter, mender, json_start, *source);
+    }
+    doom->event_count++;
+}
 
 /* In doom_errors.c: adds the errors to the result. `location` is that of the value that was opened
  * or completed. */

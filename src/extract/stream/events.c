@@ -162,7 +162,7 @@ void ff_stream_opened(void *user, const ff_mender *mender) {
     /* Trying an earlier candidate may have switched some fits off. */
     stream->scratch->fitter.fits = stream->extraction.fits;
     if (is_judging(stream)) {
-        ff_doom_opened(&stream->doom, &stream->scratch->fitter, mender);
+        ff_doom_follow(&stream->doom, &stream->scratch->fitter, mender, FF_OPENED, &stream->source);
     } else {
         stream->doom.is_off = true;
     }
@@ -193,7 +193,7 @@ void ff_stream_completed(void *user, const ff_mender *mender, size_t json_start)
             tell_completed(stream, mender, ff_text_from(text_of(&mender->json), json_start));
         }
     }
-    ff_doom_completed(&stream->doom, &stream->scratch->fitter, mender, json_start);
+    ff_doom_follow(&stream->doom, &stream->scratch->fitter, mender, json_start, &stream->source);
     check_doom(stream, mender, mender->state.depth);
 }
 
@@ -260,19 +260,36 @@ static void end_candidate(formfit_stream *stream, const ff_source *source) {
     }
 }
 
+bool ff_stream_read_entries(formfit_stream *stream) {
+    ff_mender *mender = &stream->scratch->finder.mender;
+    if (!mender->awaited || stream->is_shown || stream->text.length > stream->budgeted) {
+        return false;
+    }
+    stream->source =
+        (ff_source){.data = stream->text.data, .length = stream->text.length, .growing = true};
+    mender->awaited = FF_AWAITS_UNKNOWN;
+    ff_take_plain_entries(mender, &stream->source);
+    stream->awaited = mender->awaited;
+    return mender->awaited && !mender->json.failed && !stream->own->out_of_memory;
+}
+
 void ff_stream_read_on(formfit_stream *stream, bool growing) {
     ff_finder *finder = &stream->scratch->finder;
-    ff_source source = {stream->text.data, stream->text.length, growing, false};
-    stream->is_behind = false;
+    ff_source *source = &stream->source;
+    *source =
+        (ff_source){.data = stream->text.data, .length = stream->text.length, .growing = growing};
+    finder->mender.is_patient = growing && !stream->is_shown;
+    finder->mender.awaited = FF_AWAITS_UNKNOWN;
+    stream->read_length = stream->is_shown ? source->length : 0;
     if (stream->text.length > stream->budgeted) {
         ff_fitter_renew(&stream->scratch->fitter, share_budget(stream));
     }
     ff_finding finding = FF_FOUND_CANDIDATE;
     while (finding != FF_FOUND_NOTHING && finding != FF_FOUND_END &&
            stream->failure == FORMFIT_VALID) {
-        finding = ff_find_next(finder, &source);
+        finding = ff_find_next(finder, source);
         if (finding == FF_FOUND_CANDIDATE) {
-            end_candidate(stream, &source);
+            end_candidate(stream, source);
         } else if (finding == FF_FOUND_DRAFTS) {
             stream->latest.length = stream->latest_candidate = stream->shown = 0;
             stream->is_doomed = false;
@@ -283,7 +300,9 @@ void ff_stream_read_on(formfit_stream *stream, bool growing) {
     if (stream->own->out_of_memory || stream->latest.failed) {
         stream->failure = FORMFIT_NO_MEMORY;
     }
-    size_t pending = source.length - FF_MIN(ff_finder_position(finder), source.length);
-    stream->is_looking_ahead = pending > 0;
-    stream->retry_at = pending > SHORT_STEP ? source.length + pending / PATIENCE : 0;
+    size_t pending = source->length - FF_MIN(ff_finder_position(finder), source->length);
+    stream->awaited = finder->mender.awaited ? finder->mender.awaited
+                      : pending > 0          ? FF_AWAITS_ENTRY
+                                             : FF_AWAITS_VALUE_END;
+    stream->retry_at = pending > SHORT_STEP ? source->length + pending / PATIENCE : 0;
 }

@@ -92,13 +92,14 @@ static void show_latest(ff_partial *partial, ff_text latest, size_t candidate) {
 }
 
 formfit_text formfit_stream_partial(formfit_stream *stream) {
-    if (stream->is_behind && stream->text.length >= stream->retry_at &&
-        stream->failure == FORMFIT_VALID) {
+    stream->is_shown = true;
+    if (stream->read_length < stream->text.length && stream->text.length >= stream->retry_at &&
+        !stream->is_finished && stream->failure == FORMFIT_VALID) {
         ff_stream_read_on(stream, true);
     }
-    const ff_finder *finder = &stream->scratch->finder;
+    const ff_finder *finder = stream->scratch ? &stream->scratch->finder : NULL;
     ff_partial *partial = &stream->partial;
-    if (stream->failure == FORMFIT_VALID && finder->state.activity == FF_MENDING &&
+    if (stream->failure == FORMFIT_VALID && finder && finder->state.activity == FF_MENDING &&
         ff_stream_is_promising(stream)) {
         ff_source source = {.data = stream->text.data, .length = stream->text.length};
         ff_write_partial(partial, &finder->mender, &source);

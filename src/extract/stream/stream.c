@@ -3,23 +3,60 @@
 #include "extract/stream/stream.h"
 #include "extract/choose/trial.h"
 
+enum {
+    LONGEST_WORD = 16
+};
+
 ff_text ff_stream_text(const formfit_stream *stream) {
     return (ff_text){stream->text.length > 0 ? stream->text.data : "", stream->text.length};
 }
 
-formfit_stream *ff_stream_new(formfit_context *context, const formfit_schema *schema, unsigned fits,
-                              const formfit_stream_listener *listener) {
+static bool have_same_allocator(const formfit_context *a, const formfit_context *b) {
+    return memcmp(&a->allocator, &b->allocator, sizeof a->allocator) == 0;
+}
+
+/* Making a context and growing its scratch would cost a short reply a quarter of its time, so each
+ * stream takes over from the one before. */
+static formfit_context *take_context(formfit_context *context) {
     formfit_options options = ff_options_of(context);
     options.limits.seconds = 0; /* A deadline is for one call, and this context spans many. */
-    formfit_context *own = formfit_context_new(&options);
+    ff_extract_scratch *scratch = context->scratch[FF_SCRATCH_EXTRACT];
+    formfit_context *own = scratch ? scratch->spare : NULL;
+    if (!own) {
+        return formfit_context_new(&options);
+    }
+    scratch->spare = NULL;
+    own->limits = options.limits;
+    own->role = options.role;
+    own->remedies = options.remedies;
+    ff_begin(own);
+    return own;
+}
+
+static void leave_context(formfit_context *context, formfit_stream *stream) {
+    ff_extract_scratch *scratch = context->scratch[FF_SCRATCH_EXTRACT];
+    if (stream->own && scratch && !scratch->spare && have_same_allocator(context, stream->own)) {
+        scratch->spare = stream->own;
+    } else {
+        formfit_context_free(stream->own);
+    }
+    stream->own = NULL;
+    stream->scratch = NULL;
+}
+
+formfit_stream *ff_stream_new(formfit_context *context, const formfit_schema *schema, unsigned fits,
+                              const formfit_stream_listener *listener) {
+    formfit_context *own = take_context(context);
     formfit_stream *stream = own ? ff_allocate(&own->allocator, sizeof *stream) : NULL;
     if (!stream) {
         formfit_context_free(own);
         return NULL;
     }
-    const formfit_allocator *allocator = &own->allocator;
+    const formfit_allocator *allocator = &stream->allocator;
     *stream =
-        (formfit_stream){.own = own,
+        (formfit_stream){.allocator = own->allocator,
+                         .own = own,
+                         .awaited = FF_AWAITS_VALUE_END,
                          .listener = listener ? *listener : (formfit_stream_listener){0},
                          .observer = {ff_stream_opened, ff_stream_completed, stream},
                          .extraction = {.schema = schema, .fits = fits},
@@ -40,6 +77,7 @@ formfit_stream *ff_stream_new(formfit_context *context, const formfit_schema *sc
     stream->wanted = ff_wanted_kinds(&stream->scratch->fitter);
     ff_finder_begin(&stream->scratch->finder, stream->wanted);
     stream->scratch->finder.mender.observer = &stream->observer;
+    stream->scratch->finder.mender.most_depth = own->limits.depth;
     return stream;
 }
 
@@ -52,16 +90,16 @@ void formfit_stream_free(formfit_stream *stream) {
     if (!stream) {
         return;
     }
-    formfit_context *own = stream->own;
+    formfit_allocator allocator = stream->allocator;
+    formfit_context_free(stream->own);
     ff_doom_free(&stream->doom);
     ff_buffer_free(&stream->text);
     ff_buffer_free(&stream->latest);
     ff_buffer_free(&stream->partial.json);
     ff_buffer_free(&stream->place.pointer);
     ff_document_free(&stream->place.key);
-    ff_release(&own->allocator, stream->place.tokens);
-    ff_release(&own->allocator, stream);
-    formfit_context_free(own);
+    ff_release(&allocator, stream->place.tokens);
+    ff_release(&allocator, stream);
 }
 
 static formfit_status report_failure(formfit_context *context, const formfit_stream *stream) {
@@ -73,28 +111,34 @@ static formfit_status report_failure(formfit_context *context, const formfit_str
 /* Appends the chunk, for which there is room, and returns whether a value could end with it. */
 FF_INLINE bool append_word(formfit_stream *stream, ff_text chunk) {
     enum {
-        ENDS_VALUE = 1,
-        ENDS_LOOKAHEAD = 2
+        STARTS = 1 << FF_AWAITS_ENTRY,
+        COLON = STARTS | 1 << FF_AWAITS_COLON,
+        COMMA = STARTS | 1 << FF_AWAITS_VALUE_END,
+        ENDS = COLON | COMMA
     };
-    static const uint8_t roles[256] = {
-        [','] = ENDS_VALUE,     [';'] = ENDS_VALUE,      ['\n'] = ENDS_VALUE,
-        ['['] = ENDS_VALUE,     [']'] = ENDS_VALUE,      ['{'] = ENDS_VALUE,
-        ['}'] = ENDS_VALUE,     ['('] = ENDS_VALUE,      [')'] = ENDS_VALUE,
-        ['`'] = ENDS_VALUE,     ['>'] = ENDS_VALUE,      [0xEF] = ENDS_VALUE,
-        ['"'] = ENDS_LOOKAHEAD, ['\''] = ENDS_LOOKAHEAD, [':'] = ENDS_LOOKAHEAD,
-        [' '] = ENDS_LOOKAHEAD};
+    static const uint8_t answers[256] = {
+        [','] = COMMA, [';'] = ENDS,   ['\n'] = ENDS,   ['['] = ENDS,  [']'] = ENDS, ['{'] = ENDS,
+        ['}'] = ENDS,  ['('] = ENDS,   [')'] = ENDS,    ['`'] = ENDS,  ['>'] = ENDS, [0xEF] = ENDS,
+        [':'] = COLON, ['"'] = STARTS, ['\''] = STARTS, [' '] = STARTS};
     char *out = stream->text.data + stream->text.length;
     unsigned found = 0;
     stream->text.length += chunk.length;
-    for (size_t i = 0; i < chunk.length; i++) {
-        found |= roles[(unsigned char)(out[i] = chunk.data[i])];
+    size_t at = 0;
+    for (; at + 4 <= chunk.length; at += 4) {
+        const uint8_t *bytes = (const uint8_t *)chunk.data + at;
+        found |= answers[bytes[0]] | answers[bytes[1]] | answers[bytes[2]] | answers[bytes[3]];
+        memcpy(out + at, bytes, 4);
     }
-    return stream->is_looking_ahead ? found != 0 : found & ENDS_VALUE;
+    for (; at < chunk.length; at++) {
+        found |= answers[(uint8_t)(out[at] = chunk.data[at])];
+    }
+    return found >> stream->awaited & 1;
 }
 
-static formfit_status read_chunk(formfit_context *context, formfit_stream *stream) {
+FF_INLINE formfit_status read_chunk(formfit_context *context, formfit_stream *stream) {
     stream->caller = context;
-    if (stream->failure == FORMFIT_VALID && stream->text.length >= stream->retry_at) {
+    if (stream->failure == FORMFIT_VALID && stream->text.length >= stream->retry_at &&
+        !ff_stream_read_entries(stream)) {
         ff_stream_read_on(stream, true);
     }
     if (stream->failure != FORMFIT_VALID) {
@@ -123,27 +167,38 @@ FF_NOINLINE static formfit_status feed_slowly(formfit_context *context, formfit_
     return read_chunk(context, stream);
 }
 
-FF_INLINE formfit_status feed(formfit_context *context, formfit_stream *stream, ff_text chunk) {
-    const size_t longest_word = 16;
-    if (chunk.length > longest_word || stream->text.length + chunk.length >= stream->room ||
-        stream->is_doomed || stream->failure != FORMFIT_VALID) {
-        return feed_slowly(context, stream, chunk);
-    }
-    if (append_word(stream, chunk)) {
-        return read_chunk(context, stream);
-    }
-    stream->is_behind = true;
-    return FORMFIT_VALID;
+FF_INLINE bool is_word(const formfit_stream *stream, ff_text chunk) {
+    return chunk.length <= LONGEST_WORD && stream->text.length + chunk.length < stream->room &&
+           !stream->is_doomed && stream->failure == FORMFIT_VALID;
 }
 
 formfit_status ff_stream_feed(formfit_context *context, formfit_stream *stream, ff_text chunk) {
-    return feed(context, stream, chunk);
+    if (!is_word(stream, chunk)) {
+        return feed_slowly(context, stream, chunk);
+    }
+    return append_word(stream, chunk) ? read_chunk(context, stream) : FORMFIT_VALID;
 }
 
+FF_NOINLINE static formfit_status begin_and_feed(formfit_context *context, formfit_stream *stream,
+                                                 ff_text chunk) {
+    ff_begin(context);
+    return ff_finish(context, ff_stream_feed(context, stream, chunk));
+}
+
+FF_NOINLINE static formfit_status read_and_finish(formfit_context *context,
+                                                  formfit_stream *stream) {
+    return ff_finish(context, read_chunk(context, stream));
+}
+
+/* Most chunks are only appended. All else is in tail calls, so that those need no stack frame. */
 formfit_status formfit_stream_feed(formfit_context *context, formfit_stream *stream,
                                    const char *chunk, size_t length) {
-    ff_begin(context);
-    return ff_finish(context, feed(context, stream, (ff_text){chunk, length}));
+    ff_text text = {chunk, length};
+    if (!ff_is_fresh(context) || !is_word(stream, text)) {
+        return begin_and_feed(context, stream, text);
+    }
+    return append_word(stream, text) ? read_and_finish(context, stream)
+                                     : (context->result.status = FORMFIT_VALID);
 }
 
 bool formfit_stream_doomed(const formfit_stream *stream) {
@@ -158,8 +213,11 @@ formfit_status formfit_stream_finish(formfit_context *context, formfit_stream *s
     }
     stream->is_finished = true;
     stream->room = 0;
-    stream->extraction.mended = &stream->scratch->finder.mender;
-    return ff_finish(context, stream->failure == FORMFIT_VALID
-                                  ? ff_extract(context, &stream->extraction, ff_stream_text(stream))
-                                  : report_failure(context, stream));
+    if (stream->failure != FORMFIT_VALID) {
+        return ff_finish(context, report_failure(context, stream));
+    }
+    stream->extraction.mended = stream->scratch ? &stream->scratch->finder.mender : NULL;
+    formfit_status status = ff_extract(context, &stream->extraction, ff_stream_text(stream));
+    leave_context(context, stream);
+    return ff_finish(context, status);
 }

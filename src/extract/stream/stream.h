@@ -34,16 +34,20 @@ typedef struct ff_stream_place {
 } ff_stream_place;
 
 struct formfit_stream {
+    formfit_allocator allocator;
     ff_buffer text;
-    size_t room;     /* While the text is shorter than this, a chunk can simply be appended. */
-    size_t retry_at; /* The length of text that is worth another look */
+    ff_source source; /* The text, while it is being read */
+    size_t room;      /* While the text is shorter than this, a chunk can simply be appended. */
+    size_t retry_at;  /* The length of text that is worth another look */
     formfit_status failure;
     bool is_doomed;
     bool is_finished;
-    bool is_eager;         /* Someone watches each step, so no chunk may wait. */
-    bool is_looking_ahead; /* What follows a value is needed to tell whether it has ended. */
-    bool is_behind;        /* A chunk has waited. */
-    /* Its own, so that the views and the errors outlast a call that lends another. */
+    bool is_eager;      /* Someone watches each step, so no chunk may wait. */
+    bool is_shown;      /* The caller reads partial values, so part of an entry matters. */
+    ff_awaited awaited; /* A chunk without it is only appended. */
+    size_t read_length; /* Of the text, when it was last read to the last byte */
+    /* Its own, so that the views and the errors outlast a call that lends another. This and its
+     * scratch are NULL once the stream has finished well. */
     formfit_context *own;
     formfit_context *caller; /* During a call */
     formfit_stream_listener listener;
@@ -67,6 +71,11 @@ struct formfit_stream {
 
 /* Reads the text that has arrived, and tells the listener. `growing` is false at its end. */
 void ff_stream_read_on(formfit_stream *stream, bool growing);
+
+/* The short way to do that for a mender that was left waiting among plain entries. False if the
+ * rest must still be read. */
+bool ff_stream_read_entries(formfit_stream *stream);
+
 void ff_stream_restart_fitter(formfit_stream *stream);
 
 /* The mender's observer, with the stream as its user. */
