@@ -2,8 +2,20 @@
 
 #include "extract/mend/tags.h"
 
+/* Markers that are matched letter for letter, in either case. Tags such as <think>, <seed:think>
+ * and <thinking effort="low"> are known by their names instead. */
+typedef struct marker_pair {
+    const char *opener;
+    const char *closer;
+    /* The closer also ends other messages, so without its opener it says nothing. */
+    bool closer_is_shared;
+} marker_pair;
+
 /* Rows with the same opener stand together, and any of their closers ends it. */
-const ff_reasoning_pair ff_reasoning_pairs[] = {
+static const marker_pair pairs[] = {
+    /* gpt-oss, where a server has stripped its special tokens */
+    {"analysis", "assistantfinal", true},
+    {"analysis", "assistantcommentary", true},
     {"[THINK]", "[/THINK]", false},                      /* Mistral */
     {"<|channel>thought", "<channel|>", false},          /* Gemma 4 */
     {"<|START_THINKING|>", "<|END_THINKING|>", false},   /* Cohere */
@@ -19,7 +31,6 @@ const ff_reasoning_pair ff_reasoning_pairs[] = {
     {"Thinking...\n", "...done thinking.", true},        /* Ollama's command */
     {"<details type=\"reasoning\"", "</details>", true}, /* Open WebUI */
 };
-const size_t ff_reasoning_pair_count = FF_COUNT(ff_reasoning_pairs);
 
 /* Names that may close each other share an entry. */
 static const char *const tag_names[] = {
@@ -35,7 +46,8 @@ static const char *const tag_names[] = {
 
 /* A pair's style is 1 more than its row, and the styles of tags follow. */
 enum {
-    FIRST_TAG_STYLE = FF_COUNT(ff_reasoning_pairs) + 1
+    STRIPPED_ROWS = 2,
+    FIRST_TAG_STYLE = FF_COUNT(pairs) + 1
 };
 
 /* 0 if no part of the name is one for reasoning. A namespace may come before or after that part, as
@@ -64,9 +76,18 @@ static ff_reasoning_marker tag_at(ff_source *source, size_t at) {
     return (ff_reasoning_marker){style ? tag.length : 0, style, tag.closes};
 }
 
+/* The bare name of a channel is a marker only where it opens the reply in small letters and runs
+ * into a sentence, as in "analysisWe need". */
+static bool is_stripped_channel(ff_source *source, size_t at) {
+    size_t length = at == 0 && ff_peek(source, 0) == 'a' ? ff_looking_at(source, 0, "analysis") : 0;
+    int next = length ? ff_peek(source, length) : 0;
+    return next >= 0x80 || (ff_is_letter(next) && !ff_is_lower(next));
+}
+
 ff_reasoning_marker ff_reasoning_marker_at(ff_source *source, size_t at) {
-    for (unsigned i = 0; i < FF_COUNT(ff_reasoning_pairs); i++) {
-        const ff_reasoning_pair *pair = &ff_reasoning_pairs[i];
+    for (unsigned i = is_stripped_channel(source, at) ? 0 : STRIPPED_ROWS; i < FF_COUNT(pairs);
+         i++) {
+        const marker_pair *pair = &pairs[i];
         size_t opener = ff_looking_at(source, at, pair->opener);
         size_t closer = pair->closer_is_shared ? 0 : ff_looking_at(source, at, pair->closer);
         if (opener || closer) {
@@ -83,18 +104,17 @@ static size_t closer_at(ff_source *source, unsigned style, size_t at) {
                                       : (ff_reasoning_marker){0};
         return tag.closes && tag.style == style ? tag.length : 0;
     }
-    const char *opener = ff_reasoning_pairs[style - 1].opener;
+    const char *opener = pairs[style - 1].opener;
     size_t length = 0;
-    for (size_t i = style - 1; i < FF_COUNT(ff_reasoning_pairs) && length == 0 &&
-                               strcmp(ff_reasoning_pairs[i].opener, opener) == 0;
-         i++) {
-        length = ff_looking_at(source, at, ff_reasoning_pairs[i].closer);
+    for (size_t i = style - 1;
+         i < FF_COUNT(pairs) && length == 0 && strcmp(pairs[i].opener, opener) == 0; i++) {
+        length = ff_looking_at(source, at, pairs[i].closer);
     }
     return length;
 }
 
 size_t ff_find_reasoning_end(ff_source *source, unsigned style, size_t *at) {
-    const char *closer = style < FIRST_TAG_STYLE ? ff_reasoning_pairs[style - 1].closer : "<";
+    const char *closer = style < FIRST_TAG_STYLE ? pairs[style - 1].closer : "<";
     for (; ff_peek(source, *at) != FF_END; ++*at) {
         const char *next = memchr(source->data + *at, closer[0], source->length - *at);
         if (!next) {

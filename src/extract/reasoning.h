@@ -5,18 +5,6 @@
 
 #include "extract/mend/source.h"
 
-/* Markers that are matched letter for letter, in either case. Tags such as <think>, <seed:think>
- * and <thinking effort="low"> are known by their names instead. */
-typedef struct ff_reasoning_pair {
-    const char *opener;
-    const char *closer;
-    /* The closer also ends other messages, so without its opener it says nothing. */
-    bool closer_is_shared;
-} ff_reasoning_pair;
-
-FF_HIDDEN extern const ff_reasoning_pair ff_reasoning_pairs[];
-FF_HIDDEN extern const size_t ff_reasoning_pair_count;
-
 typedef struct ff_reasoning_marker {
     size_t length;  /* 0 if there is none */
     unsigned style; /* Never 0. Reasoning ends at a closer of its opener's style. */

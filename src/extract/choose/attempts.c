@@ -1,11 +1,20 @@
 #include "extract/choose/attempts.h"
 
+#include "extract/choose/cues.h"
 #include "extract/fit/names.h"
 
 bool ff_is_amid_text(const ff_job *job, const ff_candidate *candidate) {
     ff_source source = {.data = job->reply.data, .length = job->reply.length};
     int next = ff_peek(&source, ff_skip_indent(&source, candidate->end));
     return !candidate->is_fenced && (candidate->is_inline || ff_is_letter(next) || next == ':');
+}
+
+bool ff_is_aside(const ff_job *job, const ff_candidate *candidate, const ff_value *value) {
+    ff_text after = ff_text_from(job->reply, candidate->end);
+    bool is_footnote = !candidate->is_inline && !ff_is_lower(ff_byte_at(after, 1));
+    bool is_citation = value + 2 == ff_after(value) && ff_is(value + 1, FF_INTEGERS) &&
+                       (is_footnote || ff_is_among(ff_byte_at(after, 0), ",["));
+    return value + 1 == ff_after(value) || (is_citation && !ff_is_asserted(job->reply, candidate));
 }
 
 /* Looks a few levels down too, since a failed answer may be in a wrapper or a list. */

@@ -7,6 +7,10 @@
 /* Whether it stands in a sentence, or starts one as a footnote does. */
 bool ff_is_amid_text(const ff_job *job, const ff_candidate *candidate);
 
+/* Whether brackets amid text are a bare [] or {}, or a citation as in "As [2], ..." or "[2] Smith".
+ */
+bool ff_is_aside(const ff_job *job, const ff_candidate *candidate, const ff_value *value);
+
 /* Whether it has a key that the schema declares or, where none is declared, the right kind. */
 bool ff_is_recognized(const ff_job *job, const ff_value *value);
 

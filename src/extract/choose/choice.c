@@ -20,43 +20,27 @@ typedef struct choice {
     bool has_echo;
 } choice;
 
-/* The text before `later`, back to the failure or to the last time that the answer was given. */
-static ff_text text_before(const choice *own, const ff_candidate *later) {
-    size_t start = FF_MIN(FF_MAX(own->failure.candidate.end, own->answer.end), later->start);
-    return (ff_text){own->job->reply.data + start, later->start - start};
-}
-
-/* Whether a candidate that failed may be the real answer, though a later one passes. */
-static bool blocks_later(const choice *own, const ff_trial *failure, const ff_candidate *later) {
+/* Whether a candidate that failed may be the real answer, though `answer` passes. */
+static bool contends(const choice *own, const ff_trial *failure, const ff_candidate *answer) {
     const ff_candidate *failed = &failure->candidate;
-    if (failure->status == FORMFIT_AMBIGUOUS) {
-        return true;
-    }
-    if (!failure->is_attempt || failure->is_template || (failed->is_inline && !later->is_inline)) {
-        return !failed->is_inline && later->is_inline;
-    }
-    return !ff_is_shown_as_example(own->job->reply, failed) &&
-           !ff_announces_answer(text_before(own, later));
-}
-
-/* Whether a candidate that failed may be the real answer, though an earlier one passes. */
-static bool blocks_earlier(const choice *own, const ff_trial *failure) {
-    const ff_candidate *failed = &failure->candidate;
-    const ff_candidate *answer = &own->answer;
+    bool is_later = failed->end > answer->start;
     bool is_cut_off = failure->status == FORMFIT_TRUNCATED && !failure->has_gap;
-    if (is_cut_off || failure->status == FORMFIT_AMBIGUOUS || failed->start <= answer->start) {
+    if (failure->status == FORMFIT_AMBIGUOUS ||
+        (is_later && (is_cut_off || failed->start <= answer->start))) {
         return true;
     }
-    if (!failure->is_attempt) {
+    if (!failure->is_attempt || (failure->is_template && !is_later)) {
         return !failed->is_inline && answer->is_inline;
     }
     if (ff_is_shown_as_example(own->job->reply, failed)) {
         return false;
     }
-    /* A remark after an answer may quote a part of it. */
-    ff_text lead = {own->job->reply.data + failed->lead,
-                    failed->start - FF_MIN(failed->lead, failed->start)};
-    return !failed->is_inline || answer->is_inline || ff_announces_answer(lead);
+    /* A remark beside an answer may quote a part of it. */
+    bool is_remark = failed->is_inline && !answer->is_inline;
+    size_t end = is_later ? failed->start : answer->start;
+    size_t start = FF_MIN(is_later ? failed->lead : FF_MAX(failed->end, own->answer.end), end);
+    bool is_corrected = ff_announces_answer((ff_text){own->job->reply.data + start, end - start});
+    return is_later ? !is_remark || is_corrected : !is_remark && !is_corrected;
 }
 
 /* Whether the errors of `trial` would tell the model more than those of `earlier`. */
@@ -77,7 +61,7 @@ static bool is_more_telling(const ff_trial *trial, const ff_trial *earlier) {
 }
 
 static void take_failure(choice *own, const ff_trial *trial) {
-    bool blocks = own->has_answer && blocks_earlier(own, trial);
+    bool blocks = own->has_answer && contends(own, trial, &own->answer);
     if (blocks || !own->has_failure ||
         (!own->is_blocked && is_more_telling(trial, &own->failure))) {
         own->failure = *trial;
@@ -110,13 +94,6 @@ static bool is_same_answer(const choice *own) {
     return sameness == FF_SAME;
 }
 
-static bool is_offered(const choice *own, const ff_trial *trial) {
-    ff_text reply = own->job->reply;
-    const ff_candidate *candidate = &trial->candidate;
-    return !ff_is_shown_as_example(reply, candidate) &&
-           !ff_is_only_mentioned(reply, candidate, trial->is_slight);
-}
-
 static void take_success(choice *own, const ff_trial *trial) {
     ff_extract_scratch *scratch = own->job->scratch;
     if (!own->has_answer) {
@@ -131,11 +108,12 @@ static void take_success(choice *own, const ff_trial *trial) {
         own->rival = trial->candidate.start + 1;
     }
     if (own->has_failure && (!own->has_answer || own->is_blocked)) {
-        own->is_blocked = blocks_later(own, &own->failure, &trial->candidate);
+        own->is_blocked = contends(own, &own->failure, &trial->candidate);
     }
     own->has_answer = true;
     own->answer = trial->candidate;
-    own->is_offered = own->is_offered || is_offered(own, trial);
+    own->is_offered =
+        own->is_offered || ff_is_offered(own->job->reply, &trial->candidate, trial->is_slight);
 }
 
 static formfit_status take_candidate(choice *own) {
@@ -184,13 +162,13 @@ static bool is_taken_back(const choice *own) {
         rest.length = found->open_reasoning - answer->end;
         after_reasoning = ff_text_from(job->reply, found->section);
     }
-    if (ff_has_retraction(rest) || ff_has_retraction(after_reasoning)) {
+    ff_text spelling = {job->reply.data + answer->start, answer->end - answer->start};
+    if (ff_has_retraction(rest, spelling) || ff_has_retraction(after_reasoning, spelling)) {
         return true;
     }
     if (!answer->is_labelled) {
         return false;
     }
-    ff_text spelling = {job->reply.data + answer->start, answer->end - answer->start};
     if (spelling.data[0] == '"' || spelling.data[0] == '\'') {
         spelling = (ff_text){spelling.data + 1, spelling.length - FF_MIN(spelling.length, 2)};
     }

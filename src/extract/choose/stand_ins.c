@@ -1,111 +1,126 @@
 #include "extract/choose/stand_ins.h"
 
 #include "extract/fit/names.h"
-#include "extract/fit/spelling.h"
+#include "extract/mend/words.h"
 
 enum {
-    LARGEST_FORM = 64 /* In values and keys */
+    SEARCHED_ENTRIES = 64, /* A form is short, and a list is cut short near its end. */
+    LONGEST_PLACEHOLDER = 80
 };
 
-static bool holds_folded(ff_text text, ff_text part) {
-    char rooms[2][FF_LONGEST_PLAIN_NAME];
-    return ff_text_find(ff_plain_name(text, rooms[0]), ff_plain_name(part, rooms[1])) != SIZE_MAX;
+/* How far a string looks like a blank in a form. */
+typedef enum blankness {
+    TEXT,
+    MAY_BE_BLANK, /* "[no answer]" is also real text, so one alone is taken for it. */
+    BLANK,        /* Beside real text, "{{name}}" may be meant for a template. */
+    INSTRUCTION   /* "<your name>" is never meant. */
+} blankness;
+
+/* "..." or "... 7 more" */
+static bool is_ellipsis(ff_text text) {
+    bool has_digit = false;
+    for (size_t at = 0; at < text.length; at++) {
+        has_digit |= ff_is_digit(text.data[at]);
+    }
+    return (ff_text_starts(text, "...") || ff_text_starts(text, FF_ELLIPSIS)) &&
+           (text.length == 3 || has_digit || ff_has_cue(text, "and_more so_on etc"));
 }
 
-/* How strongly a string suggests a form to fill in. The weights of a value's strings add up. */
-enum {
-    REAL_TEXT,
-    MAY_BE_PLACEHOLDER, /* "..." and "[no answer]" are also real text. */
-    SURE_PLACEHOLDER
-};
-
-static bool ends_with(ff_text text, ff_text ending) {
-    return text.length > ending.length &&
-           ff_text_equal(ff_text_from(text, text.length - ending.length), ending);
-}
-
-static size_t weigh_unmarked(ff_text text, const ff_value *key) {
-    if (ends_with(text, FF_TEXT("_HERE")) || ends_with(text, FF_TEXT(" goes here")) ||
-        (ff_text_is(text, "string") && !holds_folded(ff_value_text(key), FF_TEXT("type")))) {
-        return SURE_PLACEHOLDER;
-    }
-    return ff_text_is(text, "...") ? MAY_BE_PLACEHOLDER : REAL_TEXT;
-}
-
-static size_t weigh_string(ff_text text, const ff_value *key) {
-    if (text.length < 3 || !key) {
-        return REAL_TEXT;
-    }
-    char last = text.data[text.length - 1];
-    bool is_marked = (text.data[0] == '<' && last == '>') || (text.data[0] == '[' && last == ']') ||
-                     (ff_text_starts(text, "{{") && last == '}') || ff_text_starts(text, "YOUR_");
-    if (!is_marked) {
-        return weigh_unmarked(text, key);
-    }
+static blankness blankness_of_bracketed(ff_text text) {
     for (size_t i = 1; i + 1 < text.length; i++) {
         if (ff_is_among(text.data[i], "/@=,\"<>[]") || (i == 1 && ff_is_digit(text.data[i]))) {
-            return REAL_TEXT; /* It is markup, an address or a list. */
+            return TEXT; /* It is markup, an address or a list. */
         }
     }
-    if (key->length >= 3 && holds_folded(text, ff_value_text(key))) {
-        return SURE_PLACEHOLDER;
-    }
-    bool is_title =
-        text.data[0] == '[' && text.data[1] >= 'A' && text.data[1] <= 'Z' && text.data[2] >= 'a';
-    if (!is_title && (text.data[0] == '{' || !memchr(text.data, ' ', text.length))) {
-        return REAL_TEXT;
-    }
-    bool instructs = holds_folded(text, FF_TEXT("your")) || holds_folded(text, FF_TEXT("insert"));
-    return instructs ? SURE_PLACEHOLDER : MAY_BE_PLACEHOLDER;
+    bool is_phrase = text.data[0] == '<' && memchr(text.data, ' ', text.length);
+    return is_phrase || ff_has_cue(text, "your insert here") ? INSTRUCTION : MAY_BE_BLANK;
 }
 
-/* Adds to `*weight` for each placeholder. False at the first string that is real text, or that the
- * schema lists. */
-static bool has_only_placeholders(ff_listed_words *listed_words, const ff_value *value,
-                                  const ff_value *key, size_t *weight) {
-    if (ff_is(value, FF_STRINGS)) {
-        size_t own = weigh_string(ff_value_text(value), key);
-        *weight += own;
-        return own != REAL_TEXT && !ff_look_up_word(listed_words, ff_value_text(value));
+static blankness blankness_of(ff_text text) {
+    if (text.length < 3 || text.length > LONGEST_PLACEHOLDER) {
+        return TEXT;
     }
-    bool is_object = ff_is(value, FF_OBJECTS);
-    for (const ff_value *entry = value + 1; entry < ff_after(value);
-         entry = ff_after(entry + is_object)) {
-        if (!has_only_placeholders(listed_words, entry + is_object, is_object ? entry : key,
-                                   weight)) {
+    char last = text.data[text.length - 1];
+    if ((text.data[0] == '<' && last == '>') || (text.data[0] == '[' && last == ']')) {
+        return blankness_of_bracketed(text);
+    }
+    bool ends_here = text.length > 4 && ff_is_listed(ff_text_from(text, text.length - 4), "here");
+    if (ends_here && ff_has_cue(text, "your goes insert") && !ff_has_cue(text, "is are")) {
+        return INSTRUCTION;
+    }
+    bool is_slot = (last == '}' && (ff_text_starts(text, "{{") || ff_text_starts(text, "${"))) ||
+                   (ends_here && last == 'E') || ff_text_starts(text, "YOUR_") ||
+                   ff_text_starts(text, "TODO");
+    return is_slot || (!ff_is_alphanumeric(text.data[0]) && is_ellipsis(text)) ? BLANK : TEXT;
+}
+
+/* A key has its hash where a string that is a value has its size. */
+FF_INLINE bool is_string_value(const ff_value *entry) {
+    return entry->tag == (1U << FF_KIND_BITS | FF_STRING);
+}
+
+/* An ellipsis may be a word of its list, unless it ends the list or cuts a run of words short. */
+static bool stands_for_items(const ff_value *ellipsis, const ff_value *end) {
+    const ff_value *next = ellipsis + 1;
+    return is_string_value(ellipsis - 1) &&
+           (next == end || !is_string_value(next) ||
+            (is_string_value(ellipsis - 2) && ff_is_alphanumeric(next->text[0])));
+}
+
+static bool is_error_report(ff_fitter *fitter, const ff_value *object) {
+    const int most_members = 4;
+    bool names_error = false;
+    int count = 0;
+    FF_EACH_MEMBER(key, object) {
+        if (++count > most_members) {
+            return false;
+        }
+        names_error |= ff_is_among(key->text[0], "eErd") &&
+                       ff_is_listed(ff_value_text(key), "error errors exception refusal detail");
+    }
+    const ff_view *view =
+        names_error ? ff_settled_view(fitter, ff_root_view(fitter), object) : NULL;
+    if (!view || ff_other_keys_of(fitter, view) != FF_OTHERS_UNSAID) {
+        return false;
+    }
+    FF_EACH_MEMBER(key, object) {
+        if (ff_find_property(&fitter->views, view, ff_value_text(key))) {
             return false;
         }
     }
     return true;
 }
 
-bool ff_is_blank_form(ff_fitter *fitter, const ff_value *value, bool is_alone) {
+ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value) {
+    const ff_value *end = ff_after(value);
     size_t weight = 0;
-    return ff_after(value) - value <= LARGEST_FORM &&
-           has_only_placeholders(&fitter->listed_words, value, NULL, &weight) &&
-           weight >= (is_alone ? SURE_PLACEHOLDER : MAY_BE_PLACEHOLDER);
-}
-
-bool ff_ends_in_ellipsis(const ff_value *value) {
-    const ff_value *last = ff_after(value) - 1;
-    const ff_value *list = last;
-    if (!ff_is(last, FF_STRINGS) || !(ff_text_starts(ff_value_text(last), "...") ||
-                                      ff_text_starts(ff_value_text(last), FF_ELLIPSIS))) {
-        return false;
+    bool has_text = false;
+    for (const ff_value *entry = end - FF_MIN(end - value - 1, SEARCHED_ENTRIES); entry < end;
+         entry++) {
+        if (!is_string_value(entry) || (has_text && !ff_is_among(entry->text[0], "<[.\xE2"))) {
+            continue;
+        }
+        ff_text text = ff_value_text(entry);
+        blankness own = blankness_of(text);
+        /* As the only member, or under a key for a type, "string" may well be meant. */
+        if (ff_text_is(text, "string") && end - value > 3 && ff_is(entry - 1, FF_STRINGS) &&
+            !is_string_value(entry - 1) &&
+            ff_text_find(ff_value_text(entry - 1), FF_TEXT("ype")) == SIZE_MAX) {
+            own = BLANK;
+        }
+        own = own != TEXT && ff_look_up_word(&fitter->listed_words, text) ? TEXT : own;
+        if (own == INSTRUCTION) {
+            return FF_PLACEHOLDER;
+        }
+        if (own == BLANK && has_text && is_ellipsis(text) && stands_for_items(entry, end)) {
+            return FF_ELIDED_ITEMS;
+        }
+        has_text |= own == TEXT;
+        weight += own;
     }
-    while (list > value && !(ff_is(list, FF_CONTAINERS) && ff_after(list) > last)) {
-        list--;
+    if (!has_text && weight >= BLANK) {
+        return FF_PLACEHOLDER;
     }
-    return ff_is(list, FF_ARRAYS) && list + 1 < last &&
-           (last->length == 3 || ff_text_find(ff_value_text(last), FF_TEXT("more")) != SIZE_MAX);
-}
-
-bool ff_is_error_report(ff_fitter *fitter, const ff_value *value) {
-    const ff_value *key = ff_is(value, FF_OBJECTS) ? ff_sole_entry(value) : NULL;
-    if (!key || !ff_is_listed(ff_value_text(key), "error errors refusal exception")) {
-        return false;
-    }
-    const ff_view *view = ff_settled_view(fitter, ff_root_view(fitter), value);
-    return ff_other_keys_of(fitter, view) == FF_OTHERS_UNSAID &&
-           !ff_find_property(&fitter->views, view, ff_value_text(key));
+    return ff_is(value, FF_OBJECTS) && is_error_report(fitter, value) ? FF_ERROR_REPORT
+                                                                      : FF_REAL_DATA;
 }

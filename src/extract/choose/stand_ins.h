@@ -4,14 +4,13 @@
 
 #include "extract/fit/fitter.h"
 
-/* Whether `value` has strings, and each only stands for its own key, as "<name>" and "..." do. In
- * a value that `is_alone` in its reply, one string that may be real text is taken to be that. */
-bool ff_is_blank_form(ff_fitter *fitter, const ff_value *value, bool is_alone);
+typedef enum ff_stand_in {
+    FF_REAL_DATA,
+    FF_PLACEHOLDER,  /* {"name": "<full name>"} */
+    FF_ELIDED_ITEMS, /* ["a", "...", "z"] */
+    FF_ERROR_REPORT  /* {"error": "..."}, which an open object lets pass */
+} ff_stand_in;
 
-/* Whether `value` ends with a list whose last item is "..." or "... 7 more". */
-bool ff_ends_in_ellipsis(const ff_value *value);
-
-/* Whether `value` is an API's error, which an open object lets pass with none of its properties. */
-bool ff_is_error_report(ff_fitter *fitter, const ff_value *value);
+ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value);
 
 #endif

@@ -1,6 +1,7 @@
 #include "extract/choose/trial.h"
 
 #include "extract/choose/attempts.h"
+#include "extract/choose/cues.h"
 #include "extract/choose/echo.h"
 #include "extract/choose/stand_ins.h"
 #include "extract/mend/controls.h"
@@ -74,15 +75,18 @@ static formfit_status judge(const ff_job *job, const ff_document *document) {
     return has_restarted ? status : FORMFIT_NO_MEMORY;
 }
 
-/* Whether the reply has nothing else, but for a fence around it. */
-static bool is_alone(const ff_job *job, const ff_trial *trial) {
-    size_t start = trial->candidate.start;
-    size_t end = trial->candidate.end;
-    ff_text before = ff_text_trimmed(ff_skip_mark((ff_text){job->reply.data, start}));
-    ff_text after = ff_text_trimmed(ff_text_from(job->reply, end));
-    bool is_fenced = ff_text_starts(before, "```") && !memchr(before.data, '\n', before.length) &&
-                     ff_text_is(after, "```");
-    return is_fenced || before.length + after.length == 0;
+/* As in [1,5, 2,25], where the commas without a space may be decimal ones or group thousands. */
+static bool has_uneven_commas(ff_text list) {
+    const size_t searched = 64;
+    bool has_spaced = false;
+    bool has_tight = false;
+    for (size_t at = 1; at + 1 < FF_MIN(list.length, searched); at++) {
+        bool follows_digit = list.data[at] == ',' && ff_is_digit(list.data[at - 1]);
+        has_spaced |=
+            follows_digit && list.data[at + 1] == ' ' && ff_is_digit(ff_byte_at(list, at + 2));
+        has_tight |= follows_digit && ff_is_digit(list.data[at + 1]);
+    }
+    return has_spaced && has_tight;
 }
 
 /* Refuses a value that passes, but is not what a model would mean as its answer. */
@@ -93,23 +97,34 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
         return fail_with(trial, FORMFIT_AMBIGUOUS, FF_DOUBTFUL_ESCAPE,
                          trial->candidate.is_read ? start + escape : start);
     }
+    if (ff_is(value, FF_ARRAYS) && ff_after(value) > value + 1 && ff_is(value + 1, FF_NUMBERS) &&
+        has_uneven_commas((ff_text){job->reply.data + start, trial->candidate.end - start})) {
+        return fail_with(trial, FORMFIT_AMBIGUOUS,
+                         "some commas here may be inside numbers; write each number without any",
+                         start);
+    }
+    ff_fitter *fitter = &job->scratch->fitter;
+    if (start > trial->candidate.lead + 1 && ff_is(value, FF_OBJECTS) &&
+        ff_is_contradicted(job->reply, &trial->candidate, value, &fitter->listed_words)) {
+        return fail_with(trial, FORMFIT_AMBIGUOUS,
+                         "the text before this value names another choice; send the value alone",
+                         start);
+    }
     /* Any text can be a tool's argument, and a call that is refused for it could never be made. */
-    if (job->scratch->fitter.tool.data) {
-        return FORMFIT_VALID;
-    }
-    if (ff_is_blank_form(&job->scratch->fitter, value, is_alone(job, trial))) {
-        trial->is_template = true;
-        return fail_with(trial, FORMFIT_MALFORMED,
-                         "this has only placeholders; fill in the real values", start);
-    }
-    if (ff_ends_in_ellipsis(value)) {
+    ff_stand_in stand_in = fitter->tool.data ? FF_REAL_DATA : ff_find_stand_in(fitter, value);
+    trial->is_template = stand_in == FF_PLACEHOLDER;
+    switch (stand_in) {
+    case FF_PLACEHOLDER:
+        return fail_with(trial, FORMFIT_MALFORMED, "this has placeholders; fill in the real values",
+                         start);
+    case FF_ELIDED_ITEMS:
         return fail_with(trial, FORMFIT_TRUNCATED, "where an ellipsis stands for items", start);
-    }
-    if (ff_is_error_report(&job->scratch->fitter, value)) {
+    case FF_ERROR_REPORT:
         return fail_with(trial, FORMFIT_INVALID,
                          "this reports an error, and has none of the schema's properties", start);
+    default:
+        return FORMFIT_VALID;
     }
-    return FORMFIT_VALID;
 }
 
 formfit_status ff_try_document(const ff_job *job, ff_trial *trial, bool explain) {
@@ -264,19 +279,15 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
     /* Brackets with no quote or key in them may be a citation, an interval or a bare [] or {}. */
     if (!mended->is_evident && !candidate->is_fenced && ff_is(value, FF_CONTAINERS)) {
         bool is_in_sentence = ff_is_amid_text(job, candidate);
-        if (!ff_is(value, job->wanted) || (is_in_sentence && value + 1 == ff_after(value))) {
+        if (!ff_is(value, job->wanted) || (is_in_sentence && ff_is_aside(job, candidate, value))) {
             return FORMFIT_NO_JSON;
         }
         trial->is_slight = is_in_sentence && value + 2 == ff_after(value);
         trial->fits = is_in_sentence ? 0 : trial->fits;
     }
     status = fit_mended(job, trial);
-    if (status == FORMFIT_UNDECIDED || status == FORMFIT_NO_MEMORY || trial->is_echo) {
-        return status;
-    }
-    if (status == FORMFIT_VALID) {
-        trial->is_slight |=
-            candidate->is_inline && ff_is(value, FF_OBJECTS) && !ff_is_recognized(job, value);
+    if (status == FORMFIT_VALID || status == FORMFIT_UNDECIDED || status == FORMFIT_NO_MEMORY ||
+        trial->is_echo) {
         return status;
     }
     trial->is_attempt = ff_is_recognized(job, value) ||

@@ -232,7 +232,9 @@ static bool is_entry(const ff_finder *finder, ff_source *source) {
     const ff_find_state *state = &finder->state;
     int before = character_before(state, source, 1);
     bool has_key = before == ':' && ff_is_among(character_before(state, source, 2), "\"'");
-    if (state->pieces.is_broken && (has_key || ff_is_among(before, ",["))) {
+    bool has_lost_start = !state->pieces.has_any && state->open_brackets == 0 && before == ',' &&
+                          character_before(state, source, 2) == '}';
+    if (has_lost_start || (state->pieces.is_broken && (has_key || ff_is_among(before, ",[")))) {
         return true;
     }
     if (!has_key && !(state->open_brackets > 0 && ff_is_among(before, ",["))) {

@@ -22,7 +22,7 @@ static const char label_leads[] = "the my our final correct overall predicted";
 static const char answer_tags[] =
     "final_answer final-answer json json_output tool_call tool_calls toolcall tool_input tool_use "
     "function_call function_calls function arguments parameters message python_tag "
-    "begin_of_solution start_response content content_text";
+    "begin_of_solution begin_of_box start_response content content_text";
 
 bool ff_names_answer(ff_text name) {
     return ff_is_listed(name, answer_labels) || ff_is_listed(name, answer_tags);

@@ -11,16 +11,39 @@ enum {
 typedef char command[20];
 
 /* LaTeX commands that start as \n, \r or \t does, and that are no word without that letter. */
-static const command sure_commands[] = {"nabla",  "neq",      "newcommand", "ngeq",
-                                        "nleq",   "noindent", "nonumber",   "notin",
-                                        "rangle", "rbrace",   "rceil",      "rfloor",
-                                        "rho",    "right",    "rightarrow", "rightleftharpoons",
-                                        "tbinom", "textbf",   "textit",     "textrm",
-                                        "texttt", "tfrac",    "therefore",  "theta",
-                                        "tilde",  "times",    "triangle"};
+static const command sure_commands[] = {"nabla",
+                                        "neq",
+                                        "newcommand",
+                                        "ngeq",
+                                        "nleq",
+                                        "noindent",
+                                        "nolimits",
+                                        "nonumber",
+                                        "notin",
+                                        "rangle",
+                                        "rbrace",
+                                        "rceil",
+                                        "rfloor",
+                                        "rho",
+                                        "right",
+                                        "rightarrow",
+                                        "rightleftharpoons",
+                                        "tbinom",
+                                        "textbf",
+                                        "textit",
+                                        "textrm",
+                                        "texttt",
+                                        "tfrac",
+                                        "therefore",
+                                        "theta",
+                                        "tilde",
+                                        "times",
+                                        "triangle",
+                                        "triangleq"};
 /* These need more evidence, since a tab and "an" or "ext" is ordinary text. */
-static const command unsure_commands[] = {"ne",   "neg", "nexists", "ni",   "nmid", "not", "nu",
-                                          "text", "rm",  "tan",     "tanh", "tau",  "to",  "top"};
+static const command unsure_commands[] = {
+    "natural", "ne",  "nearrow", "neg",  "newline", "nexists", "ni",    "nmid", "norm", "not", "nu",
+    "rm",      "tag", "tan",     "tanh", "tau",     "text",    "title", "to",   "top",  "tt"};
 
 static bool ends_with_one_of(ff_text key, const char *const *endings, size_t count) {
     key.length -= key.length > 0 && key.data[key.length - 1] == 's';
@@ -70,6 +93,11 @@ FF_INLINE bool is_command(ff_text word, const command *commands, size_t count) {
     return false;
 }
 
+bool ff_is_latex_command(ff_text word) {
+    return word.length > 1 && (is_command(word, sure_commands, FF_COUNT(sure_commands)) ||
+                               is_command(word, unsure_commands, FF_COUNT(unsure_commands)));
+}
+
 static bool takes_argument(ff_text rest) {
     return ff_text_starts(rest, "{") || ff_text_starts(rest, " {");
 }
@@ -84,7 +112,7 @@ static bool is_latex(ff_text json, size_t at) {
     /* Most lines start with a word that no command has after its first letter. */
     if (!(word.data[0] == 'n'   ? ff_is_among(second, "aegilmou")
           : word.data[0] == 'r' ? ff_is_among(second, "abcfhim")
-                                : ff_is_among(second, "abefhior"))) {
+                                : ff_is_among(second, "abefhiort"))) {
         return false;
     }
     while (ff_is_letter(ff_byte_at(json, at + 1 + word.length))) {

@@ -7,6 +7,9 @@
 /* The offset in `json` of the first such escape, as in "\frac{a}{b}" or "C:\temp"; or SIZE_MAX. */
 size_t ff_find_doubtful_escape(ff_text json);
 
+/* Whether `word` is a LaTeX command that starts as \n, \r or \t does. */
+bool ff_is_latex_command(ff_text word);
+
 /* Whether the key ends with a word for a path, a pattern or a formula. */
 bool ff_names_literal_text(ff_text key);
 

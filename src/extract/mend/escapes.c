@@ -9,12 +9,6 @@ enum {
     LONGEST_HOST = 64
 };
 
-/* The commands that start as \n and \t do. */
-static const char latex_commands[] =
-    "nabla natural ne nearrow neg neq newcommand newline nexists ngeq ni nleq nmid noindent "
-    "nolimits nonumber norm not notin nu tag tan tanh tau tbinom tfrac therefore theta tilde times "
-    "title to top triangle triangleq tt";
-
 static ff_text letters_at(ff_text text, size_t at) {
     size_t length = 0;
     while (length < LONGEST_COMMAND && ff_is_letter(ff_byte_at(text, at + length))) {
@@ -31,7 +25,7 @@ static bool is_latex_command(ff_text word) {
     }
     /* No text has a backspace, a form feed or a lone carriage return before a word. */
     return (word.length > 1 && ff_is_among(word.data[0], "bfr")) || ff_text_starts(word, "text") ||
-           ff_is_listed(word, latex_commands);
+           ff_is_latex_command(word);
 }
 
 static bool is_drive_at(ff_text text, size_t at) {

@@ -41,42 +41,6 @@ void ff_note_gap(ff_mender *mender, size_t at, formfit_status status, const char
     }
 }
 
-static bool starts_line(const ff_source *source, size_t at) {
-    while (at > 0 && ff_is_among(source->data[at - 1], " \t")) {
-        at--;
-    }
-    return at > 0 && source->data[at - 1] == '\n';
-}
-
-/* Notes a gap if the comment up to `end` may stand for entries, or may be no comment. */
-static void check_comment(ff_mender *mender, ff_source *source, size_t end) {
-    const ff_mend_state *state = &mender->state;
-    size_t at = state->at;
-    if (state->depth == 0 || state->gap_fault) {
-        return;
-    }
-    bool is_last = ff_is_closer(ff_peek(source, ff_skip_space(source, end)));
-    int first = ff_peek(source, ff_skip_indent(source, at + 2));
-    if (source->starved) {
-        return;
-    }
-    bool in_list = ff_top_frame(mender)->closer != '}';
-    bool is_last_line = is_last && (starts_line(source, at) || ff_top_frame(mender)->count == 0);
-    bool is_in_place_of_member =
-        state->comma && (starts_line(source, at) || source->data[at + 1] == '*');
-    bool follows_number = ff_is_digit(mender->json.data[mender->json.length - 1]) &&
-                          !state->comma && !starts_line(source, at);
-    if ((in_list && is_last_line) ||
-        ff_marks_omission(ff_slice(source, at, end),
-                          in_list || is_last_line || is_in_place_of_member)) {
-        ff_note_gap(mender, at, FORMFIT_TRUNCATED, "where a comment stands for data");
-    } else if (follows_number && ff_looking_at(source, at, "//") &&
-               (ff_is_digit(first) || first == '(')) {
-        ff_note_gap(mender, at, FORMFIT_AMBIGUOUS,
-                    "this may be a comment or a division; write the number alone");
-    }
-}
-
 /* Takes a comment or an odd space, if one is next. */
 static bool take_blank(ff_mender *mender, ff_source *source) {
     ff_mend_state *state = &mender->state;
@@ -90,7 +54,7 @@ static bool take_blank(ff_mender *mender, ff_source *source) {
         return source->starved;
     }
     if (!space) {
-        check_comment(mender, source, end);
+        ff_check_comment(mender, source, end);
     }
     if (source->starved) {
         return true;

@@ -59,6 +59,10 @@ ff_mend_end ff_finish_root(ff_mender *mender, ff_source *source);
 /* Closes the last frame, whose closing bracket the reply left out. */
 void ff_supply_closer(ff_mender *mender);
 
+/* In comments.c: notes a gap if the comment from the mender's place to `end` casts doubt on the
+ * data around it. */
+void ff_check_comment(ff_mender *mender, ff_source *source, size_t end);
+
 /* In lines.c */
 
 /* If another object follows the whole one on the next line, makes them the items of a list. */
