@@ -39,10 +39,10 @@ void ff_check_comment(ff_mender *mender, ff_source *source, size_t end) {
     bool in_list = ff_top_frame(mender)->closer != '}';
     bool is_block = ff_text_starts(comment, "/*");
     bool is_alone = starts_line(source, at) || ff_top_frame(mender)->count == 0;
-    /* Last in its container and beside no entry, it stands for more in any language. */
-    bool is_in_place_of_rest =
-        is_last &&
-        (in_list ? is_alone || is_block : is_alone && !memchr(comment.data, ':', comment.length));
+    /* At the end of a container, it may stand for more entries in any language. One with a colon
+     * is a member that was struck out, or a note. */
+    bool is_note = memchr(comment.data, ':', comment.length) && !(in_list && is_alone);
+    bool is_in_place_of_rest = is_last && !is_note && (is_alone || (in_list && is_block));
     bool follows_number = ff_is_digit(mender->json.data[mender->json.length - 1]) && !is_alone;
     if (is_in_place_of_rest ||
         ff_marks_omission(comment, in_list || is_alone || is_block || first == '.')) {
