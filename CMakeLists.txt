@@ -31,6 +31,11 @@ if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wa,-muse-unaligned-vector-move)
   add_link_options(-static-libgcc)
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64"
+   AND CMAKE_C_FLAGS_RELEASE MATCHES -O3)
+  # GCC clears and copies structs with `rep stos` and `rep movs`, which are slow to start.
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
 if(FORMFIT_SANITIZE)
   add_compile_options(-fsanitize=${FORMFIT_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${FORMFIT_SANITIZE})
