@@ -103,9 +103,17 @@ FF_INLINE void ff_take_back_repairs(formfit_context *context, ff_repair_mark mar
  * be static. An absent message in an error, or an absent value,
  * is taken for a buffer that ran out of memory. */
 void ff_add_error(formfit_context *context, formfit_error error);
-void ff_add_repair(formfit_context *context, formfit_note repair);
 void ff_add_note(formfit_context *context, formfit_note note);
 void ff_set_value(formfit_context *context, ff_text json);
+
+/* For a repair that ff_wants_repair() has let in. */
+void ff_list_repair(formfit_context *context, const formfit_note *repair);
+
+FF_INLINE void ff_add_repair(formfit_context *context, formfit_note repair) {
+    if (ff_wants_repair(context)) {
+        ff_list_repair(context, &repair);
+    }
+}
 
 /* A copy that ends with NUL and lasts as long as the result. Absent when memory runs out. */
 FF_INLINE ff_text ff_keep_text(formfit_context *context, ff_text text) {

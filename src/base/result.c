@@ -81,12 +81,10 @@ FF_INLINE void append_note(formfit_context *context, formfit_note **notes, size_
     };
 }
 
-void ff_add_repair(formfit_context *context, formfit_note repair) {
-    if (ff_wants_repair(context)) {
-        append_note(context, &context->repairs, &context->repair_capacity,
-                    &context->result.repair_count, repair);
-        context->result.repairs = context->repairs;
-    }
+void ff_list_repair(formfit_context *context, const formfit_note *repair) {
+    append_note(context, &context->repairs, &context->repair_capacity,
+                &context->result.repair_count, *repair);
+    context->result.repairs = context->repairs;
 }
 
 void ff_add_note(formfit_context *context, formfit_note note) {

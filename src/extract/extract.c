@@ -81,7 +81,8 @@ formfit_status ff_extract(formfit_context *context, const ff_extraction *extract
         return status;
     }
     ff_extract_scratch *scratch = ff_extract_scratch_of(context);
-    if (!scratch || !ff_fitter_start(&scratch->fitter, context, extraction->schema, reply.length)) {
+    if (!scratch || !ff_fitter_resume(&scratch->fitter, context, extraction->schema, reply.length,
+                                      extraction->schema_serial)) {
         return ff_no_memory(context);
     }
     ff_job job = {.context = context,
@@ -97,6 +98,7 @@ formfit_status ff_extract(formfit_context *context, const ff_extraction *extract
                      ? ff_fail(context, FORMFIT_MALFORMED, "the reply is UTF-16; save it as UTF-8")
                      : ff_choose(&job);
     }
+    ff_fitter_suspend(&scratch->fitter, status);
     scratch->finder.mender.earlier = NULL;
     context->budget_shares = job.budget_shares;
     return status;

@@ -19,6 +19,10 @@ typedef struct ff_extraction {
     ff_judge *judge; /* Or NULL */
     void *user;
     const struct ff_mender *mended; /* One that has read this reply as a stream, or NULL */
+    /* If not 0, a number that the caller has never given to another schema. What one reply has
+     * shown of the schema is then kept for the next. An address would not do, since those are
+     * reused. */
+    uint64_t schema_serial;
 } ff_extraction;
 
 /* As formfit_extract(), within a call that has begun: it sets the result's value. */

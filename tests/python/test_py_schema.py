@@ -304,3 +304,25 @@ def test_importing_loads_nothing_heavy():
     )
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed == "formfit formfit._core formfit._errors\n\n"
+
+
+def test_each_schema_fits_by_its_own_names_though_it_reuses_anothers_memory():
+    for number in range(20):
+        name, member = f"state_{number}", f"open{number}"
+        schema = formfit.Schema({"properties": {name: {"enum": [member]}}, "required": [name]})
+        for _ in range(2):
+            reply = json.dumps({name.upper(): member.upper()})
+            assert schema.extract(reply).value == {name: member}
+        del schema
+
+
+def test_a_schema_with_dynamic_scope_fits_one_reply_after_another():
+    items = {"$dynamicRef": "#item"}
+    generic = {"$id": "list", "items": items, "$defs": {"item": {"$dynamicAnchor": "item"}}}
+    number = {"$dynamicAnchor": "item", "type": "integer"}
+    schema = formfit.Schema(
+        {"$id": "https://example.com/a", "$ref": "list", "$defs": {"list": generic, "n": number}}
+    )
+    for count in range(1, 4):
+        assert schema.extract(json.dumps(["7"] * count)).value == [7] * count
+        assert not schema.is_valid([[]])

@@ -3,6 +3,8 @@
 #include "native/results/result.h"
 #include "native/results/result_type.h"
 
+#include "extract/extract.h"
+
 FF_INLINE PyObject *extract(ffpy_schema *self, PyObject *given, PyObject *context, bool raises) {
     ffpy_text reply;
     if (!ffpy_text_borrow(given, &reply)) {
@@ -12,7 +14,10 @@ FF_INLINE PyObject *extract(ffpy_schema *self, PyObject *given, PyObject *contex
     ffpy_workspace *workspace = ffpy_take(self->pool);
     if (workspace) {
         PyThreadState *thread = ffpy_begin_work(workspace, reply.text.length);
-        formfit_extract(workspace->context, self->compiled, reply.text.data, reply.text.length);
+        ff_extraction extraction = {
+            .schema = self->compiled, .fits = FF_FITS_STANDARD, .schema_serial = self->serial};
+        ff_begin(workspace->context);
+        ff_finish(workspace->context, ff_extract(workspace->context, &extraction, reply.text));
         ffpy_end_work(thread);
         result = ffpy_result_of_reply(workspace, self->plan, context, given);
         if (FF_UNLIKELY(!result) && !PyErr_Occurred()) {

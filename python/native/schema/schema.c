@@ -50,6 +50,8 @@ static PyObject *schema_new(PyTypeObject *type, PyObject *arguments, PyObject *k
     }
     bool ok = self != NULL;
     if (ok) {
+        static uint64_t made;
+        self->serial = ++made;
         self->pool = ffpy_source_keep_pool(&source);
         ok = compile(self, &source) && keep_origin(self, &source, keywords);
     }

@@ -9,6 +9,7 @@
 typedef struct ffpy_schema {
     PyObject ob_base;
     formfit_schema *compiled;
+    uint64_t serial; /* No other schema has had it. */
     ffpy_pool *pool;
     const ffpy_plan *plan; /* Makes instances of the schema's type, or NULL if it has none */
     PyObject *binder;      /* The same as an object */

@@ -11,7 +11,8 @@ enum {
     BUDGET_FACTOR = 2,
     /* Readings may take this many bytes at once, and so many more for each byte of the value. */
     READING_BYTES = 32 << 20,
-    READING_BYTES_PER_BYTE = 16
+    READING_BYTES_PER_BYTE = 16,
+    MOST_KEPT_BYTES = 256 << 10
 };
 
 void ff_fitter_init(ff_fitter *fitter, const formfit_allocator *allocator) {
@@ -37,14 +38,17 @@ void ff_fitter_free(ff_fitter *fitter) {
     ff_mender_free(&fitter->mender);
 }
 
-bool ff_fitter_start(ff_fitter *fitter, formfit_context *context, const formfit_schema *schema,
-                     size_t bytes) {
+bool ff_fitter_resume(ff_fitter *fitter, formfit_context *context, const formfit_schema *schema,
+                      size_t bytes, uint64_t serial) {
     ff_evaluator *evaluator =
         ff_evaluator_start(context, schema, bytes * BUDGET_FACTOR, FF_TO_PRODUCE);
     if (!evaluator) {
         return false;
     }
-    ff_views_start(&fitter->views, evaluator);
+    if (!serial || serial != fitter->kept_serial) {
+        ff_views_start(&fitter->views, evaluator);
+    }
+    fitter->kept_serial = serial;
     fitter->context = context;
     fitter->schema = schema;
     fitter->halt = FORMFIT_VALID;
@@ -54,6 +58,20 @@ bool ff_fitter_start(ff_fitter *fitter, formfit_context *context, const formfit_
     ff_listed_words_start(&fitter->listed_words, ff_shown(schema)->root->resource->document);
     fitter->mender.most_depth = context->limits.depth;
     return true;
+}
+
+bool ff_fitter_start(ff_fitter *fitter, formfit_context *context, const formfit_schema *schema,
+                     size_t bytes) {
+    return ff_fitter_resume(fitter, context, schema, bytes, 0);
+}
+
+void ff_fitter_suspend(ff_fitter *fitter, formfit_status status) {
+    const ff_evaluator *evaluator = fitter->views.evaluator;
+    /* A limit may have cut a view short, and scopes end with the evaluator's next start. */
+    if (status != FORMFIT_VALID || ff_fitter_halted(fitter) || ff_is_spent(evaluator) ||
+        evaluator->scopes.count > 0 || fitter->views.arena.total > MOST_KEPT_BYTES) {
+        fitter->kept_serial = 0;
+    }
 }
 
 void ff_fitter_renew(ff_fitter *fitter, size_t bytes) {

@@ -37,6 +37,7 @@ typedef struct ff_fitter {
     ff_text tool;        /* See ff_fit_for_tool(). */
     formfit_status halt; /* FORMFIT_UNDECIDED or FORMFIT_NO_MEMORY once the search is void */
     ff_views views;
+    uint64_t kept_serial;  /* Of the schema for which the views may be used again, or 0 */
     ff_readings *readings; /* The root's, or those of one entry of a large container */
     ff_readings root_readings;
     size_t depth;   /* Of the search */
@@ -64,6 +65,12 @@ void ff_fitter_free(ff_fitter *fitter);
 /* Readies it, and the context's evaluator, for values of `bytes` in all. False without memory. */
 bool ff_fitter_start(ff_fitter *fitter, formfit_context *context, const formfit_schema *schema,
                      size_t bytes);
+
+/* These enclose its use for a schema with a serial: see ff_extraction. Building views takes a fifth
+ * of the time for a short value, so those of the last use are kept if they are sound and few. */
+bool ff_fitter_resume(ff_fitter *fitter, formfit_context *context, const formfit_schema *schema,
+                      size_t bytes, uint64_t serial);
+void ff_fitter_suspend(ff_fitter *fitter, formfit_status status);
 
 /* Gives it a new budget and keeps its views. */
 void ff_fitter_renew(ff_fitter *fitter, size_t bytes);

@@ -134,7 +134,7 @@ static void report(formfit_context *context, const char *kind, const ff_value *d
         repair.message = ff_buffer_text(&context->buffer);
         context->out_of_memory |= context->buffer.failed;
     }
-    ff_add_repair(context, repair);
+    ff_list_repair(context, &repair);
 }
 
 void ff_report_reading(formfit_context *context, const ff_reading *reading, ff_buffer *path) {
