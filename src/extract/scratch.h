@@ -2,6 +2,7 @@
 #ifndef FF_EXTRACT_SCRATCH_H
 #define FF_EXTRACT_SCRATCH_H
 
+#include "extract/choose/sentences.h"
 #include "extract/find/find.h"
 #include "extract/fit/fitter.h"
 
@@ -17,6 +18,7 @@ typedef struct ff_extract_scratch {
     ff_buffer failure;           /* The JSON of the candidate whose errors would be reported */
     size_t judged;               /* The candidates of this reply that went to the judge */
     formfit_context *spare;      /* That a finished stream has left for the next one, or NULL */
+    ff_cue_index cues;
 } ff_extract_scratch;
 
 FF_INLINE void ff_swap_buffers(ff_buffer *a, ff_buffer *b) {

@@ -14,7 +14,8 @@ bool ff_is_aside(const ff_job *job, const ff_candidate *candidate, const ff_valu
     bool is_footnote = !candidate->is_inline && !ff_is_lower(ff_byte_at(after, 1));
     bool is_citation = value + 2 == ff_after(value) && ff_is(value + 1, FF_INTEGERS) &&
                        (is_footnote || ff_is_among(ff_byte_at(after, 0), ",["));
-    return value + 1 == ff_after(value) || (is_citation && !ff_is_asserted(job->reply, candidate));
+    return value + 1 == ff_after(value) ||
+           (is_citation && !(ff_lead_of(job, candidate).senses & FF_ASSERTS));
 }
 
 /* Looks a few levels down too, since a failed answer may be in a wrapper or a list. */

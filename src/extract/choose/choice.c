@@ -32,14 +32,15 @@ static bool contends(const choice *own, const ff_trial *failure, const ff_candid
     if (!failure->is_attempt || (failure->is_template && !is_later)) {
         return !failed->is_inline && answer->is_inline;
     }
-    if (ff_is_shown_as_example(own->job->reply, failed)) {
+    if (ff_lead_of(own->job, failed).senses & FF_ILLUSTRATES) {
         return false;
     }
     /* A remark beside an answer may quote a part of it. */
     bool is_remark = failed->is_inline && !answer->is_inline;
     size_t end = is_later ? failed->start : answer->start;
     size_t start = FF_MIN(is_later ? failed->lead : FF_MAX(failed->end, own->answer.end), end);
-    bool is_corrected = ff_announces_answer((ff_text){own->job->reply.data + start, end - start});
+    bool is_corrected =
+        ff_announces_answer(own->job, (ff_text){own->job->reply.data + start, end - start});
     return is_later ? !is_remark || is_corrected : !is_remark && !is_corrected;
 }
 
@@ -112,8 +113,7 @@ static void take_success(choice *own, const ff_trial *trial) {
     }
     own->has_answer = true;
     own->answer = trial->candidate;
-    own->is_offered =
-        own->is_offered || ff_is_offered(own->job->reply, &trial->candidate, trial->is_slight);
+    own->is_offered = own->is_offered || ff_is_offered(own->job, trial);
 }
 
 static formfit_status take_candidate(choice *own) {
@@ -152,32 +152,18 @@ static formfit_status refuse(const ff_job *job, formfit_status status, size_t of
     return status;
 }
 
+/* Reasoning after the answer is no part of what the reply says. */
 static bool is_taken_back(const choice *own) {
     const ff_job *job = own->job;
-    const ff_candidate *answer = &own->answer;
     const ff_find_state *found = &job->scratch->finder.state;
-    ff_text rest = ff_text_from(job->reply, answer->end);
-    ff_text after_reasoning = {0};
-    if (found->reasoning && found->open_reasoning >= answer->end) {
-        rest.length = found->open_reasoning - answer->end;
-        after_reasoning = ff_text_from(job->reply, found->section);
-    }
-    ff_text spelling = {job->reply.data + answer->start, answer->end - answer->start};
-    if (ff_has_retraction(rest, spelling) || ff_has_retraction(after_reasoning, spelling)) {
-        return true;
-    }
-    if (!answer->is_labelled) {
-        return false;
-    }
-    if (spelling.data[0] == '"' || spelling.data[0] == '\'') {
-        spelling = (ff_text){spelling.data + 1, spelling.length - FF_MIN(spelling.length, 2)};
-    }
-    bool has_choices = ff_root_view(&job->scratch->fitter)->has_choices;
-    ff_listed_words *choices = has_choices ? &job->scratch->fitter.listed_words : NULL;
-    bool has_rival =
-        ff_names_rival(ff_text_from(job->reply, answer->end), spelling, job->wanted, choices);
+    bool has_reasoning = found->reasoning && found->open_reasoning >= own->answer.end;
+    size_t end = has_reasoning ? found->open_reasoning : job->reply.length;
+    bool is_taken = ff_takes_back(job, &own->answer,
+                                  ff_text_from((ff_text){job->reply.data, end}, own->answer.end)) ||
+                    (has_reasoning &&
+                     ff_takes_back(job, &own->answer, ff_text_from(job->reply, found->section)));
     job->context->out_of_memory |= job->scratch->fitter.listed_words.failed;
-    return has_rival;
+    return is_taken;
 }
 
 static formfit_status conclude(choice *own) {

@@ -1,7 +1,7 @@
 #include "extract/choose/stand_ins.h"
 
 #include "extract/fit/names.h"
-#include "extract/mend/words.h"
+#include "extract/fit/spelling.h"
 
 enum {
     SEARCHED_ENTRIES = 64, /* A form is short, and a list is cut short near its end. */
@@ -16,6 +16,12 @@ typedef enum blankness {
     INSTRUCTION   /* "<your name>" is never meant. */
 } blankness;
 
+/* In any case, and with no regard to spaces. */
+static bool holds(ff_text text, const char *part) {
+    char room[FF_LONGEST_PLAIN_NAME];
+    return ff_text_find(ff_plain_name(text, room), ff_text_of(part)) != SIZE_MAX;
+}
+
 /* "..." or "... 7 more" */
 static bool is_ellipsis(ff_text text) {
     bool has_digit = false;
@@ -23,7 +29,7 @@ static bool is_ellipsis(ff_text text) {
         has_digit |= ff_is_digit(text.data[at]);
     }
     return (ff_text_starts(text, "...") || ff_text_starts(text, FF_ELLIPSIS)) &&
-           (text.length == 3 || has_digit || ff_has_cue(text, "and_more so_on etc"));
+           (text.length == 3 || has_digit || holds(text, "and") || holds(text, "etc"));
 }
 
 static blankness blankness_of_bracketed(ff_text text) {
@@ -33,7 +39,7 @@ static blankness blankness_of_bracketed(ff_text text) {
         }
     }
     bool is_phrase = text.data[0] == '<' && memchr(text.data, ' ', text.length);
-    return is_phrase || ff_has_cue(text, "your insert here") ? INSTRUCTION : MAY_BE_BLANK;
+    return is_phrase || holds(text, "your") || holds(text, "insert") ? INSTRUCTION : MAY_BE_BLANK;
 }
 
 static blankness blankness_of(ff_text text) {
@@ -44,8 +50,10 @@ static blankness blankness_of(ff_text text) {
     if ((text.data[0] == '<' && last == '>') || (text.data[0] == '[' && last == ']')) {
         return blankness_of_bracketed(text);
     }
-    bool ends_here = text.length > 4 && ff_is_listed(ff_text_from(text, text.length - 4), "here");
-    if (ends_here && ff_has_cue(text, "your goes insert") && !ff_has_cue(text, "is are")) {
+    ff_text ending = ff_text_from(text, text.length - FF_MIN(text.length, 5));
+    bool ends_here = ff_text_is(ending, " here") || ff_text_is(ending, "_HERE");
+    if (ends_here && last == 'e' && (holds(text, "your") || holds(text, "goeshere")) &&
+        !holds(text, "ishere")) {
         return INSTRUCTION;
     }
     bool is_slot = (last == '}' && (ff_text_starts(text, "{{") || ff_text_starts(text, "${"))) ||
@@ -75,8 +83,9 @@ static bool is_error_report(ff_fitter *fitter, const ff_value *object) {
         if (++count > most_members) {
             return false;
         }
-        names_error |= ff_is_among(key->text[0], "eErd") &&
-                       ff_is_listed(ff_value_text(key), "error errors exception refusal detail");
+        names_error |= ff_text_starts(ff_value_text(key), "error") ||
+                       ff_string_is(key, "exception") || ff_string_is(key, "refusal") ||
+                       ff_string_is(key, "detail");
     }
     const ff_view *view =
         names_error ? ff_settled_view(fitter, ff_root_view(fitter), object) : NULL;

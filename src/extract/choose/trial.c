@@ -105,7 +105,7 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
     }
     ff_fitter *fitter = &job->scratch->fitter;
     if (start > trial->candidate.lead + 1 && ff_is(value, FF_OBJECTS) &&
-        ff_is_contradicted(job->reply, &trial->candidate, value, &fitter->listed_words)) {
+        ff_is_contradicted(job, &trial->candidate, value)) {
         return fail_with(trial, FORMFIT_AMBIGUOUS,
                          "the text before this value names another choice; send the value alone",
                          start);

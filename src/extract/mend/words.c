@@ -257,56 +257,29 @@ bool ff_looks_like_code(ff_text word) {
     return false;
 }
 
-/* A cue can only start where a word does, or at any character outside ASCII. */
-FF_INLINE bool could_start_cue(ff_text text, size_t at) {
-    return (unsigned char)text.data[at] >= 0xC0 ||
-           (ff_is_letter(text.data[at]) && (at == 0 || !ff_is_letter(text.data[at - 1])));
-}
-
-static bool is_cue_at(ff_text text, size_t at, ff_text cue) {
-    for (size_t i = 0; i < cue.length; i++) {
-        size_t start = at;
-        while (cue.data[i] == '_' && at < text.length && !ff_is_letter(text.data[at])) {
-            at++;
-        }
-        if (cue.data[i] == '*') {
+/* A phrase leaves out its first letter where that may be a capital. */
+static bool holds_one_of(ff_text text, const char *const *phrases) {
+    uint64_t letters = 0; /* Those that the text has, which spares most of the searches */
+    for (size_t i = 0; i < text.length; i++) {
+        letters |= (uint64_t)1 << (text.data[i] & 63);
+    }
+    for (; *phrases; phrases++) {
+        const char *phrase = *phrases;
+        if (letters >> (phrase[0] & 63) & letters >> (phrase[1] & 63) &
+                letters >> (phrase[2] & 63) & 1 &&
+            ff_text_find(text, ff_text_of(phrase)) != SIZE_MAX) {
             return true;
-        }
-        if (at == start && (at == text.length || ff_lower(text.data[at++]) != cue.data[i])) {
-            return false;
-        }
-    }
-    return !ff_is_letter(cue.data[0]) || !ff_is_letter(ff_byte_at(text, at));
-}
-
-/* One bit for the second byte of a word. All that are not letters share one. */
-FF_INLINE uint32_t bit_for(int c) {
-    return c >= 0x80 || ff_is_letter(c) ? (uint32_t)1 << (c & 31) : 1;
-}
-
-bool ff_has_cue(ff_text text, const char *cues) {
-    uint32_t openings[32] = {0}; /* The first two bytes of each word, which rule out most cues */
-    for (size_t at = 0; at < text.length; at++) {
-        if (could_start_cue(text, at)) {
-            openings[text.data[at] & 31] |= bit_for(ff_byte_at(text, at + 1));
-        }
-    }
-    for (ff_text rest = ff_text_of(cues), cue; text.length > 0 && ff_split(&rest, ' ', &cue);) {
-        bool is_possible = openings[cue.data[0] & 31] & bit_for(ff_byte_at(cue, 1));
-        for (size_t at = 0; is_possible && at < text.length; at++) {
-            if (ff_lower(text.data[at]) == cue.data[0] && could_start_cue(text, at) &&
-                is_cue_at(text, at, cue)) {
-                return true;
-            }
         }
     }
     return false;
 }
 
-bool ff_marks_omission(ff_text text, bool could_replace_entries) {
-    return ff_has_cue(text, "so_on etc brevity placeholder replace todo") ||
-           (could_replace_entries &&
-            (ff_text_find(text, FF_TEXT("...")) != SIZE_MAX ||
-             ff_has_cue(text, "… more other* remaining rest omitted truncated unchanged continue* "
-                              "additional")));
+bool ff_marks_omission(ff_text comment, bool could_replace_entries) {
+    static const char *const anywhere[] = {"for brevity", "and so on", "laceholder",
+                                           "eplace with", "TODO",      NULL};
+    static const char *const for_entries[] = {
+        "...",      FF_ELLIPSIS, "omitted",   "truncated", " more", "emaining", "est of ",
+        "nchanged", "ontinue",   "dditional", " other",    "etc.",  " etc",     NULL};
+    return holds_one_of(comment, anywhere) ||
+           (could_replace_entries && holds_one_of(comment, for_entries));
 }

@@ -1,4 +1,4 @@
-/* Text without quotes: numbers and literals in any spelling, bare words, and cues in prose. */
+/* Values without quotes: numbers and literals in any spelling, and bare words. */
 #ifndef FF_EXTRACT_MEND_WORDS_H
 #define FF_EXTRACT_MEND_WORDS_H
 
@@ -36,12 +36,7 @@ bool ff_could_start_json(ff_text word);
  * datetime.now, $HOME, a + b. A path, a URL and an address are not. */
 bool ff_looks_like_code(ff_text word);
 
-/* Whether `text` has one of the `cues`, which spaces divide. A cue in ASCII is a whole word in
- * either case, `a_b` is one word after another, and `a*` is any word that starts so. A cue in
- * another script may stand within a word. */
-bool ff_has_cue(ff_text text, const char *cues);
-
 /* Whether a comment or a bare word says that something was left out in its place. */
-bool ff_marks_omission(ff_text text, bool could_replace_entries);
+bool ff_marks_omission(ff_text comment, bool could_replace_entries);
 
 #endif

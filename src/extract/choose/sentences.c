@@ -1,0 +1,160 @@
+#include "extract/choose/sentences.h"
+
+#include "extract/mend/source.h"
+
+/* Spaces divide the cues. One in ASCII is a whole word in either case; any other may stand within a
+ * word. `a_b` is two words and `a*` a stem. `^a` opens its sentence, `a$` is its last word, and
+ * `a,` stands before punctuation. */
+static const struct {
+    uint16_t sense;
+    const char *cues;
+} vocabulary[] = {
+    {FF_DISOWNS,
+     "an_example a_sample dummy made_up made_it_up invented fictional hypothetical* placeholder "
+     "please_paste please_provide please_send send_me once_you from_now_on ready_when "
+     "say_continue"},
+    {FF_ILLUSTRATES,
+     "example* e_g for_instance a_template sample_out* illustrat* mock_data typical might to_fill "
+     "something_like will_answer will_reply will_respond should_look this_shape this_form* "
+     "beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek 例如 示例 例え 예시"},
+    {FF_QUOTES,
+     "input original before previous* earlier old current draft attempt sample template expected "
+     "wrong incorrect bad error do_not observation sent wrote gave provided said says contains "
+     "tool_res* function_res*"},
+    {FF_NAMES_TASK, "this_example your_example the_example example_com example_org"},
+    {FF_ASSERTS, "is$ are$ be$ get$ gives$ use$ so$ extracted$ answer$ result$ boxed$"},
+    {FF_COMPARES, "like$ as$ in$"},
+    {FF_DOUBTS,
+     "not never no t cannot if unless but would could maybe perhaps instead was were wrong "
+     "incorrect current* previous* earlier original* old allowed valid options says said error"},
+    {FF_SUPPOSES, "if advice 如有 如果 如需 若"},
+    {FF_RETRACTS,
+     "^but ^or ^actually ^oops ^hmm ^oh ^wait, ^sorry, ^no, ^correction, ^edit, ^update, ^ps "
+     "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
+     "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
+     "i_mis* this_is_not"},
+    {FF_FAULTS,
+     "wrong incorrect* mistake typo guess not_sure truncated continued falsch* korrektur faux "
+     "erreur correcci* errad* sbagli* еверн шибк справлен 不对 更正 忽略 訂正 間違 틀렸"},
+    {FF_IS_OWN, "i my above ^that ^this ^these"},
+    {FF_POINTS_BACK, "that, this, above,"},
+    {FF_OPENS_WITH_THAT, "^that"},
+    {FF_ASKS, "^what ^which ^who ^where could_you can_you you_mean"},
+    {FF_GOES_ON, "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from "
+                 "action tool_input else next source* confidence"},
+    {FF_ANNOUNCES,
+     "correct* fix* actually wait sorry oops apolog* final no updated revised mean* rather again "
+     "over instead valid mistake should here answer result output"},
+};
+
+/* By the first three bytes of a word. */
+FF_INLINE size_t bucket_of(ff_text text) {
+    size_t hash = 0;
+    for (size_t at = 0;
+         at < FF_MIN(text.length, 3) && (ff_is_letter(text.data[at]) || text.data[at] & 0x80);
+         at++) {
+        hash = hash * 37 + (size_t)(text.data[at] & 0x5F);
+    }
+    return hash % FF_CUE_BUCKETS;
+}
+
+static void build(ff_cue_index *index) {
+    for (size_t i = 0; i < FF_COUNT(vocabulary); i++) {
+        ff_text rest = ff_text_of(vocabulary[i].cues);
+        for (ff_text cue; index->count < FF_MOST_CUES && ff_split(&rest, ' ', &cue);) {
+            uint16_t *first = &index->first[bucket_of(ff_text_from(cue, cue.data[0] == '^'))];
+            index->cues[index->count].text = cue.data;
+            index->cues[index->count].sense = vocabulary[i].sense;
+            index->cues[index->count].next = *first;
+            *first = ++index->count;
+        }
+    }
+}
+
+/* Whether `text` starts with `cue`. */
+static bool matches(ff_text text, const char *cue) {
+    size_t at = 0;
+    for (; *cue && !ff_is_among(*cue, " *$,"); cue++) {
+        size_t start = at;
+        while (*cue == '_' && at < text.length && !ff_is_letter(text.data[at])) {
+            at++;
+        }
+        if (at == start && (at == text.length || ff_lower(text.data[at++]) != *cue)) {
+            return false;
+        }
+    }
+    ff_text rest = ff_text_from(text, at);
+    int next = ff_byte_at(rest, 0);
+    return *cue == '*' || !ff_is_letter(cue[-1]) ||
+           (!ff_is_letter(next) &&
+            (*cue != ',' || !(ff_is_among(next, " '") || ff_text_starts(rest, "’"))) &&
+            (*cue != '$' || ff_next_word(&rest).length == 0));
+}
+
+/* Dashes, curly quotes, emoji and the punctuation of Chinese and Japanese divide words. */
+FF_INLINE size_t divider_length(ff_text text, size_t at) {
+    int c = ff_byte_at(text, at);
+    if (c < 0xE2) {
+        return c < 0x80 && c != FF_END && !ff_is_alphanumeric(c);
+    }
+    bool is_wide = c == 0xE2 || c == 0xEF || (c == 0xE3 && ff_byte_at(text, at + 1) == 0x80);
+    return FF_MIN(c >= 0xF0 ? 4U : is_wide ? 3U : 0U, text.length - at);
+}
+
+ff_text ff_next_word(ff_text *text) {
+    size_t start = 0;
+    for (size_t length; (length = divider_length(*text, start)) > 0;) {
+        start += length;
+    }
+    size_t end = start;
+    while (end < text->length && (ff_is_letter(text->data[end]) || !divider_length(*text, end))) {
+        end++;
+    }
+    ff_text word = {text->data + start, end - start};
+    *text = ff_text_from(*text, end);
+    return word;
+}
+
+/* Those of the cues that `text` starts with. */
+FF_INLINE unsigned senses_at(const ff_cue_index *index, ff_text text, bool is_first) {
+    unsigned senses = 0;
+    uint16_t next = index->first[bucket_of(text)];
+    for (; next; next = index->cues[next - 1].next) {
+        const char *cue = index->cues[next - 1].text;
+        senses |= matches(text, cue + (is_first && *cue == '^')) ? index->cues[next - 1].sense : 0;
+    }
+    return senses;
+}
+
+static size_t sentence_length(ff_text text) {
+    for (size_t at = 0; at < text.length; at++) {
+        char c = text.data[at];
+        bool is_stop = (c == '.' && (at < 2 || text.data[at - 2] != '.')) || c == '!' || c == '?';
+        if (c == '\n' || (is_stop && ff_byte_at(text, at + 1) == ' ') ||
+            (c == '\x82' && at >= 2 && ff_text_starts(ff_text_from(text, at - 2), "。"))) {
+            return at + 1;
+        }
+    }
+    return text.length;
+}
+
+ff_sentence ff_next_sentence(ff_cue_index *index, ff_text *text) {
+    size_t length = sentence_length(*text);
+    ff_sentence own = {.text = ff_text_trimmed((ff_text){text->data, length})};
+    *text = ff_text_from(*text, length);
+    for (ff_text rest = own.text, word; (word = ff_next_word(&rest)).length > 0; own.words++) {
+        if (index->count == 0) {
+            build(index);
+        }
+        own.first_word = own.words == 0 ? word : own.first_word;
+        ff_text onward = {word.data, word.length + rest.length};
+        own.senses |= senses_at(index, onward, own.words == 0);
+        bool is_ascii = (unsigned char)word.data[word.length - 1] < 0x80;
+        for (size_t at = 1; !is_ascii && at < word.length; at++) {
+            own.senses |= (unsigned char)word.data[at] >= 0xC0
+                              ? senses_at(index, ff_text_from(onward, at), false)
+                              : 0;
+        }
+    }
+    return own;
+}

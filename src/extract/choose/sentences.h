@@ -1,0 +1,55 @@
+/* Divides prose into sentences, and notes what kinds of words each has. */
+#ifndef FF_EXTRACT_CHOOSE_SENTENCES_H
+#define FF_EXTRACT_CHOOSE_SENTENCES_H
+
+#include "base/text.h"
+
+/* The vocabulary in sentences.c has the words of each. */
+enum {
+    FF_DISOWNS = 1 << 0, /* It calls a value invented, or says that the input is still to come. */
+    FF_ILLUSTRATES = 1 << 1,
+    FF_QUOTES = 1 << 2,     /* As a label, it says that the value is another's, or not the one. */
+    FF_NAMES_TASK = 1 << 3, /* "For this example" and "Based on the input" do neither. */
+    FF_ASSERTS = 1 << 4,
+    FF_COMPARES = 1 << 5,
+    FF_DOUBTS = 1 << 6,
+    FF_SUPPOSES = 1 << 7,
+    FF_RETRACTS = 1 << 8,
+    FF_FAULTS = 1 << 9,
+    FF_IS_OWN = 1 << 10, /* It speaks of the model or its answer. */
+    FF_POINTS_BACK = 1 << 11,
+    FF_OPENS_WITH_THAT = 1 << 12,
+    FF_ASKS = 1 << 13,
+    FF_GOES_ON = 1 << 14, /* It explains, cites or offers more. */
+    FF_ANNOUNCES = 1 << 15,
+
+    FF_MOST_CUES = 384,
+    FF_CUE_BUCKETS = 1024
+};
+
+/* The vocabulary by the first bytes of each cue. It starts zeroed, and is built at first use.
+ */
+typedef struct ff_cue_index {
+    uint16_t count;
+    uint16_t first[FF_CUE_BUCKETS]; /* These, and `next`, count from 1. */
+    struct {
+        const char *text;
+        uint16_t sense;
+        uint16_t next;
+    } cues[FF_MOST_CUES];
+} ff_cue_index;
+
+typedef struct ff_sentence {
+    ff_text text;
+    ff_text first_word;
+    size_t words;
+    unsigned senses;
+} ff_sentence;
+
+/* Takes the next sentence, or the rest of the line, off `*text`. */
+ff_sentence ff_next_sentence(ff_cue_index *index, ff_text *text);
+
+/* Takes the next word off `*text`. It is empty at the end. */
+ff_text ff_next_word(ff_text *text);
+
+#endif
