@@ -12,8 +12,10 @@ bool ff_is_amid_text(const ff_job *job, const ff_candidate *candidate) {
 bool ff_is_aside(const ff_job *job, const ff_candidate *candidate, const ff_value *value) {
     ff_text after = ff_text_from(job->reply, candidate->end);
     bool is_footnote = !candidate->is_inline && !ff_is_lower(ff_byte_at(after, 1));
-    bool is_citation = value + 2 == ff_after(value) && ff_is(value + 1, FF_INTEGERS) &&
-                       (is_footnote || ff_is_among(ff_byte_at(after, 0), ",["));
+    bool is_citation =
+        value + 2 == ff_after(value) && ff_is(value + 1, FF_INTEGERS) &&
+        (is_footnote || (candidate->start > 0 && job->reply.data[candidate->start - 1] == ']') ||
+         ff_is_among(ff_byte_at(after, 0), ",["));
     return value + 1 == ff_after(value) ||
            (is_citation && !(ff_lead_of(job, candidate).senses & FF_ASSERTS));
 }

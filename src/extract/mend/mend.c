@@ -119,7 +119,8 @@ static void take_comma(ff_mender *mender, int c, size_t length) {
     state->at += length;
 }
 
-/* Python and C join adjacent strings, and a space at the seam shows a text that was split. */
+/* Python and C join adjacent strings. Those on lines of their own are items, unless a space at the
+ * seam shows a text that was split. */
 static bool could_continue_string(const ff_mender *mender, const ff_source *source) {
     ff_text json = {mender->json.data, mender->json.length};
     size_t at = mender->state.at;
@@ -127,7 +128,8 @@ static bool could_continue_string(const ff_mender *mender, const ff_source *sour
         return false;
     }
     ff_text end = ff_text_from(json, json.length - 3);
-    return end.data[1] == ' ' || ff_text_starts(end, "\\n") ||
+    return (source->data[at - 1] == ' ' && ff_is_among(source->data[at - 2], "\"'")) ||
+           end.data[1] == ' ' || ff_text_starts(end, "\\n") ||
            (at + 1 < source->length && source->data[at + 1] == ' ');
 }
 
