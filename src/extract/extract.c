@@ -52,8 +52,13 @@ static bool take_strict(const ff_job *job, formfit_status *status) {
     }
     if (*status == FORMFIT_VALID) {
         const ff_document *document = ff_document_of(job, &trial);
-        ff_set_value(job->context,
-                     trial.is_fitted || !document ? ff_buffer_text(&scratch->attempt) : text);
+        bool is_as_given = document && !trial.is_fitted;
+        if (is_as_given && job->extraction->lends_reply) {
+            job->context->result.value = text;
+            job->context->result_used = true;
+        } else {
+            ff_set_value(job->context, is_as_given ? text : ff_buffer_text(&scratch->attempt));
+        }
         job->context->result_tape = document ? document->root : NULL;
         return true;
     }

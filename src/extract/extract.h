@@ -23,6 +23,8 @@ typedef struct ff_extraction {
      * shown of the schema is then kept for the next. An address would not do, since those are
      * reused. */
     uint64_t schema_serial;
+    /* The result's value may then be a part of the reply itself, with no NUL after it. */
+    bool lends_reply;
 } ff_extraction;
 
 /* As formfit_extract(), within a call that has begun: it sets the result's value. */

@@ -265,3 +265,9 @@ def test_a_container_that_is_held_many_times_counts_each_time():
         value = [value, value]
     with pytest.raises(formfit.Undecided, match="document_bytes"):
         Schema(EVERYWHERE, limits={"document_bytes": 10**6}).is_valid(value)
+
+
+def test_objects_that_start_with_one_key_keep_their_own_others():
+    shapes = [["id", "a"], ["id"], ["id", "a", "b"], ["id", "b"], [], ["id", "a" * 40]]
+    rows = [dict.fromkeys(keys, n) for n in range(3) for keys in shapes for _ in range(4)]
+    assert repr(Schema(True).extract(json.dumps(rows)).value) == repr(rows)

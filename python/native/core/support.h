@@ -74,11 +74,12 @@ FF_INLINE bool ffpy_is_text(PyObject *object) {
                                           PyByteArray_Check(object) || PyMemoryView_Check(object));
 }
 
-/* Whether `object` is a str or bytes that is exactly `text`. */
-FF_INLINE bool ffpy_is_same_text(PyObject *object, ff_text text) {
+/* Whether `text` is all of the bytes of a str or bytes, where they lie. */
+FF_INLINE bool ffpy_is_text_of(PyObject *object, ff_text text) {
     ffpy_text own = {0};
     bool is_same = (PyUnicode_CheckExact(object) || PyBytes_CheckExact(object)) &&
-                   ffpy_text_borrow(object, &own) && !own.copy && ff_text_equal(own.text, text);
+                   ffpy_text_borrow(object, &own) && !own.copy && own.text.data == text.data &&
+                   own.text.length == text.length;
     ffpy_text_release(&own);
     return is_same;
 }

@@ -138,7 +138,7 @@ PyObject *ffpy_result_of_reply(ffpy_workspace *workspace, const ffpy_plan *plan,
         !(order.value = tape_of_result(workspace))) {
         return NULL;
     }
-    order.original = reply && ffpy_is_same_text(reply, made->value) ? reply : NULL;
+    order.original = reply && ffpy_is_text_of(reply, made->value) ? reply : NULL;
     PyObject *value = plan ? ffpy_bind(workspace, &order) : ffpy_from_tape(order.value);
     return value ? ffpy_result_new(value, made, order.original) : NULL;
 }

@@ -14,8 +14,10 @@ FF_INLINE PyObject *extract(ffpy_schema *self, PyObject *given, PyObject *contex
     ffpy_workspace *workspace = ffpy_take(self->pool);
     if (workspace) {
         PyThreadState *thread = ffpy_begin_work(workspace, reply.text.length);
-        ff_extraction extraction = {
-            .schema = self->compiled, .fits = FF_FITS_STANDARD, .schema_serial = self->serial};
+        ff_extraction extraction = {.schema = self->compiled,
+                                    .fits = FF_FITS_STANDARD,
+                                    .schema_serial = self->serial,
+                                    .lends_reply = true};
         ff_begin(workspace->context);
         ff_finish(workspace->context, ff_extract(workspace->context, &extraction, reply.text));
         ffpy_end_work(thread);

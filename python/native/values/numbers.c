@@ -6,6 +6,7 @@
 /* Below the least limit that sys.set_int_max_str_digits() takes. */
 #define SHORT_INTEGER_DIGITS 600
 #define MANTISSA_BITS 52
+#define MOST_DIGITS 19 /* That 64 bits always hold */
 
 /* Each is exact as a double. */
 static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -48,30 +49,48 @@ typedef enum reading {
     UNSURE /* Beyond the quick ways, whose double is then void */
 } reading;
 
-/* Among a number's characters only the digits have bit 4. */
-FF_INLINE bool are_eight_digits(const char *text) {
-    return (~ff_load64(text) & 0x1010101010101010U) == 0;
+/* These two read a word at a time, for which a tape's text has room even at its end. */
+
+/* The digits from `at`, up to `end`. Among a number's characters only they have bit 4. */
+FF_INLINE size_t count_digits(const char *at, const char *end) {
+    size_t length = (size_t)(end - at);
+    for (size_t count = 0; count < length; count += 8) {
+        uint64_t others = ~ff_little_endian(ff_load64(at + count)) & 0x1010101010101010U;
+        if (others) {
+            return FF_MIN(count + (size_t)__builtin_ctzll(others) / 8, length);
+        }
+    }
+    return length;
+}
+
+/* `number` with `count` more digits, of which there is at least one. */
+FF_INLINE uint64_t append_digits(uint64_t number, const char *digits, size_t count) {
+    size_t at = (count - 1) % 8 + 1;
+    number = (number * powers_of_five[at] << at) + ff_few_digits(digits, at);
+    for (; at < count; at += 8) {
+        number = number * 100000000 + ff_few_digits(digits + at, 8);
+    }
+    return number;
 }
 
 /* False for a number with an exponent, or with more digits or places than the quick ways take. */
 FF_INLINE bool read_fraction(const char *at, const char *end, fraction *out) {
-    const char *point = end - 1;
-    uint64_t digits = 0;
-    for (; at < end; at++) {
-        while (end - at > 8 && digits < 10000000000U && are_eight_digits(at)) {
-            digits = digits * 100000000 + ff_few_digits(at, 8);
-            at += 8;
-        }
-        if (FF_LIKELY(ff_is_digit(*at) && digits < 1000000000000000000U)) {
-            digits = digits * 10 + (uint64_t)(*at - '0');
-        } else if (*at == '.') {
-            point = at;
-        } else {
+    const char *point = at + count_digits(at, end);
+    size_t places = point < end ? (size_t)(end - point - 1) : 0;
+    if (places >= FF_COUNT(powers_of_ten) ||
+        (places > 0 && (*point != '.' || count_digits(point + 1, end) < places))) {
+        return false;
+    }
+    size_t count = (size_t)(point - at) + places;
+    for (const char *zero = at; count > MOST_DIGITS; zero++) {
+        if (*zero > '0') {
             return false;
         }
+        count -= *zero == '0';
     }
-    *out = (fraction){digits, (size_t)(end - 1 - point)};
-    return out->places < FF_COUNT(powers_of_ten);
+    uint64_t digits = append_digits(0, at, (size_t)(point - at));
+    *out = (fraction){places > 0 ? append_digits(digits, point + 1, places) : digits, places};
+    return true;
 }
 
 FF_INLINE uint64_t twice_the_size(int64_t number) {

@@ -13,24 +13,31 @@ enum {
 static bool has_undeclared(ff_evaluator *evaluator, const ff_node *node, const ff_value *value,
                            int unions);
 
-static bool in_members(ff_evaluator *evaluator, const ff_object_rules *rules,
-                       const ff_value *object) {
+static bool has_unlisted_key(const ff_object_rules *rules, const ff_value *object) {
     FF_EACH_MEMBER(key, object) {
-        bool is_container = ff_kind_of(key + 1) >= FF_ARRAY;
-        if (rules->additional && !is_container) {
-            continue;
-        }
-        const ff_name *name = rules->names.count ? ff_names_find_key(&rules->names, key) : NULL;
-        if (!name && !rules->additional) {
-            return true;
-        }
-        const ff_node *node = name && name->schema ? name->schema : rules->additional;
-        if (is_container &&
-            (rules->pattern_count > 0 || (node && has_undeclared(evaluator, node, key + 1, 0)))) {
+        if (!rules->names.count || !ff_names_find_key(&rules->names, key)) {
             return true;
         }
     }
     return false;
+}
+
+static bool in_members(ff_evaluator *evaluator, const ff_object_rules *rules,
+                       const ff_value *object) {
+    size_t count = 0;
+    FF_EACH_MEMBER(key, object) {
+        count++;
+        if (ff_kind_of(key + 1) < FF_ARRAY) {
+            continue;
+        }
+        const ff_name *name = rules->names.count ? ff_names_find_key(&rules->names, key) : NULL;
+        const ff_node *node = name && name->schema ? name->schema : rules->additional;
+        if (rules->pattern_count > 0 || (node && has_undeclared(evaluator, node, key + 1, 0))) {
+            return true;
+        }
+    }
+    /* It has passed, so if it has only as many keys as are required, those are its keys. */
+    return !rules->additional && count > rules->required_count && has_unlisted_key(rules, object);
 }
 
 static bool in_items(ff_evaluator *evaluator, const ff_array_rules *rules, const ff_value *array) {
