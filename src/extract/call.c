@@ -3,12 +3,14 @@
 #include "base/quote.h"
 #include "extract/native/arguments.h"
 #include "extract/native/envelope.h"
+#include "extract/scratch.h"
 
 typedef struct taking {
     formfit_context *context;
     const ff_extraction *extraction;
     ff_call_scratch *scratch;
     ff_text reply;
+    bool declares_name; /* The schema has a property "name". */
 } taking;
 
 static formfit_status refuse(const taking *t, formfit_status status, size_t offset,
@@ -82,6 +84,10 @@ static formfit_status take_call(const taking *t, const ff_raw_call *call) {
         ff_read_arguments(context, t->scratch, call, t->reply, extraction.schema, &arguments);
     if (status != FORMFIT_VALID) {
         return status;
+    }
+    if (call->syntax->grammar == FF_JSON_CALLS && !call->value && t->declares_name) {
+        return refuse(t, FORMFIT_AMBIGUOUS, call->offset,
+                      "this may be the name of a tool, or the value itself; send the value alone");
     }
     extraction.fits &= arguments.fits | ~(unsigned)FF_FITS_STANDARD;
     extraction.fits |= arguments.fits & FF_FIT_OMITTED_NULL;
@@ -167,7 +173,9 @@ static formfit_status take_calls(const taking *t) {
 
 formfit_status ff_extract_call(formfit_context *context, const ff_extraction *extraction,
                                ff_text reply, size_t offset) {
-    taking t = {context, extraction, ff_call_scratch_of(context), reply};
+    ff_fitter *fitter = &ff_extract_scratch_of(context)->fitter;
+    taking t = {context, extraction, ff_call_scratch_of(context), reply,
+                ff_find_property(&fitter->views, ff_root_view(fitter), FF_TEXT("name")) != NULL};
     if (!t.scratch) {
         return ff_no_memory(context);
     }

@@ -32,7 +32,7 @@ static bool contends(const choice *own, const ff_trial *failure, const ff_candid
     if (!failure->is_attempt || (failure->is_template && !is_later)) {
         return !failed->is_inline && answer->is_inline;
     }
-    if (ff_lead_of(own->job, failed).senses & FF_ILLUSTRATES) {
+    if (ff_lead_of(own->job, failed).senses & FF_DISOWNS) {
         return false;
     }
     /* A remark beside an answer may quote a part of it. */

@@ -36,20 +36,13 @@ static ff_sentence last_sentence(const ff_job *job, ff_text text) {
 
 ff_sentence ff_lead_of(const ff_job *job, const ff_candidate *candidate) {
     ff_sentence lead = last_sentence(job, text_before(job, candidate));
-    if (ends_with(lead.text, ".!?") &&
-        !ff_text_is(ff_text_from(lead.text, lead.text.length - FF_MIN(lead.text.length, 3)),
-                    ".g.")) {
-        lead = (ff_sentence){.senses = lead.senses & FF_DISOWNS};
-    }
-    bool is_example = lead.senses & FF_ILLUSTRATES && !(lead.senses & FF_NAMES_TASK);
-    bool is_quoted =
-        lead.senses & FF_QUOTES && !(lead.senses & FF_GOES_ON) && lead.words <= MOST_LABEL_WORDS;
-    lead.senses &= ~(unsigned)FF_ILLUSTRATES;
-    lead.senses |= is_example || is_quoted || lead.senses & FF_DISOWNS ||
-                           (lead.senses & FF_SUPPOSES &&
-                            ff_text_find(lead.text, FF_TEXT(" would ")) != SIZE_MAX)
-                       ? FF_ILLUSTRATES
-                       : 0;
+    unsigned senses = lead.has_stop ? lead.senses & FF_DISOWNS : lead.senses;
+    bool is_example =
+        senses & FF_DISOWNS || (senses & FF_ILLUSTRATES && !(senses & FF_NAMES_TASK)) ||
+        (senses & FF_SUPPOSES && ff_text_find(lead.text, FF_TEXT(" would ")) != SIZE_MAX);
+    bool is_quoted = senses & FF_QUOTES && !(senses & FF_GOES_ON) && lead.words <= MOST_LABEL_WORDS;
+    lead.senses = is_example || is_quoted ? senses | FF_DISOWNS : senses;
+    lead.words = lead.has_stop ? 0 : lead.words;
     return lead;
 }
 
@@ -63,7 +56,7 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial) {
         rest.length = ff_is_among(rest.data[at], "<\\\n") ? at : rest.length;
     }
     ff_sentence tail = ff_next_sentence(&job->scratch->cues, &rest);
-    if (lead.senses & FF_ILLUSTRATES || ff_text_starts(tail.text, "* ") ||
+    if (lead.senses & FF_DISOWNS || ff_text_starts(tail.text, "* ") ||
         ff_text_starts(tail.text, "+ ") ||
         (tail.senses & FF_DOUBTS && ff_is_lower(tail.first_word.data[0]))) {
         return false;
@@ -72,7 +65,7 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial) {
         return true;
     }
     /* A sentence that only mentions a value goes on after it, if only with a full stop. */
-    bool ends_line = tail.words == 0 && !ends_with(tail.text, ".?\x82");
+    bool ends_line = tail.words == 0 && !tail.has_stop;
     return !(lead.senses & FF_DOUBTS) && !ff_text_starts(lead.text, ">") &&
            (candidate->is_labelled || lead.senses & FF_ASSERTS ||
             (ends_line && !trial->is_slight && !(lead.senses & FF_COMPARES)));

@@ -5,8 +5,8 @@
 
 #include "extract/choose/trial.h"
 
-/* The sentence that leads up to the candidate or to its fence. It is empty if one has just ended.
- * It has FF_ILLUSTRATES if it introduces an example or a quotation. */
+/* The sentence that leads up to the candidate or to its fence. It has no words if one has just
+ * ended. It has FF_DISOWNS if it introduces an example or a quotation. */
 ff_sentence ff_lead_of(const ff_job *job, const ff_candidate *candidate);
 
 /* Whether a value that passes is put forward as the answer, and not only mentioned. */

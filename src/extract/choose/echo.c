@@ -7,15 +7,20 @@ enum {
     MOST_MEMBERS = 64,
     MOST_SEARCHED = 128,
     MOST_DEPTH = 8,
-    MOST_WRAPPERS = 2
+    MOST_WRAPPERS = 2,
+    SHORTEST_DESCRIPTION = 10
 };
 
 /* Keywords that give a schema its shape. A value with only `type` and `title` may be an answer. */
 static const char structural_keywords[] = "properties items prefixItems anyOf oneOf allOf $ref "
                                           "$defs definitions enum patternProperties";
 
-/* Those that models add to a schema, or reword, as they copy it. */
-static const char loose_keywords[] = "$schema title description additionalProperties required";
+/* Models add these keywords to a schema, or reword them, as they copy it. */
+FF_INLINE bool is_remark(const ff_value *key) {
+    return ff_string_is(key, "$schema") || ff_string_is(key, "title") ||
+           ff_string_is(key, "description") || ff_string_is(key, "required") ||
+           ff_string_is(key, "additionalProperties");
+}
 
 static bool is_copy(const ff_value *value, const ff_value *original, int depth);
 
@@ -62,7 +67,7 @@ static bool is_copy(const ff_value *value, const ff_value *original, int depth) 
         }
         if (is_copied_member(key, original, depth + 1)) {
             seen++;
-        } else if (!ff_is_listed(ff_value_text(key), loose_keywords) ||
+        } else if (!is_remark(key) ||
                    !ff_is(early_member(original, FF_TEXT("type")), FF_STRINGS | FF_ARRAYS) ||
                    ff_is(key + 1, FF_OBJECTS)) {
             return false;
@@ -81,64 +86,40 @@ static bool has_structure(const ff_value *object) {
     return false;
 }
 
-/* Whether each member describes the property of its name, as in {"age": {"type": "integer"}}. */
-static bool is_property_list(const ff_value *value, const ff_value *properties) {
-    size_t seen = 0;
-    FF_EACH_MEMBER(key, value) {
-        const ff_value *type = ff_get(key + 1, "type");
-        if (!type || ff_string_is(type, "object") || !is_copied_member(key, properties, 1)) {
-            return false;
-        }
-        seen++;
-    }
-    return seen > 1;
-}
-
-static bool is_echo_within(const ff_value *value, const ff_value *schema, int wrappers) {
-    if (!ff_is(value, FF_OBJECTS) || value + 1 == ff_after(value)) {
+/* Whether a member only describes its property: "age": {"type": "integer"}, or "age": "In years".
+ */
+static bool describes(const ff_value *key, const ff_value *schema) {
+    const ff_value *type = ff_get(key + 1, "type");
+    bool is_phrase = ff_is(key + 1, FF_STRINGS) && key[1].length >= SHORTEST_DESCRIPTION;
+    if (!is_phrase && (!type || ff_string_is(type, "object"))) {
         return false;
     }
-    if (is_copy(value, schema, 0)) {
-        return has_structure(value) || is_copy(schema, value, 0);
+    const ff_value *own =
+        early_member(early_member(schema, FF_TEXT("properties")), ff_value_text(key));
+    own = is_phrase ? early_member(own, FF_TEXT("description")) : own;
+    return own && is_copy(key + 1, own, 1);
+}
+
+/* It may be inside a tool's definition: {"name": ..., "parameters": SCHEMA}. */
+static bool holds_copy(const ff_value *object, const ff_value *schema, int wrappers) {
+    if (object + 1 < ff_after(object) && is_copy(object, schema, 0)) {
+        return has_structure(object) || (wrappers == 0 && is_copy(schema, object, 0));
     }
-    if (wrappers == 0 && ff_is(value + 2, FF_OBJECTS) &&
-        is_property_list(value, early_member(schema, FF_TEXT("properties")))) {
-        return true;
-    }
-    /* As in a tool's definition: {"name": ..., "description": ..., "parameters": SCHEMA}. */
-    const ff_value *inner = NULL;
-    FF_EACH_MEMBER(key, value) {
-        if (ff_is(key + 1, FF_OBJECTS) && !inner &&
-            ff_is_listed(ff_value_text(key), "schema json_schema input_schema inputSchema "
-                                             "parameters function")) {
-            inner = key + 1;
-        } else if (!ff_is_listed(ff_value_text(key), "name description type strict")) {
-            return false;
+    FF_EACH_MEMBER(key, object) {
+        if (ff_is(key + 1, FF_OBJECTS)) {
+            return wrappers < MOST_WRAPPERS && holds_copy(key + 1, schema, wrappers + 1);
+        }
+        if (!is_remark(key) && !ff_string_is(key, "name") && !ff_string_is(key, "type") &&
+            !ff_string_is(key, "strict")) {
+            break;
         }
     }
-    return inner && wrappers < MOST_WRAPPERS && is_echo_within(inner, schema, wrappers + 1);
-}
-
-/* Whether what follows the member `name` could be the rest of a tool's definition. */
-static bool could_go_on_as_tool(const ff_value *name) {
-    const ff_value *next = name + 2;
-    return next < ff_after(name - 1) &&
-           (ff_is(next + 1, FF_OBJECTS | FF_BOOLEANS) || ff_string_is(next, "description") ||
-            ff_string_is(next, "type"));
-}
-
-/* Spares nearly every answer the comparison, by its first member. */
-static bool could_start_echo(const ff_value *key, const ff_value *schema) {
-    ff_text name = ff_value_text(key);
-    return ff_is(key + 1, FF_CONTAINERS) || ff_text_starts(name, "$") || ff_text_is(name, "type") ||
-           ff_text_is(name, "title") || ff_text_is(name, "description") ||
-           ff_text_is(name, "strict") || ff_text_is(name, "additionalProperties") ||
-           (ff_text_is(name, "name") && could_go_on_as_tool(key)) || early_member(schema, name);
+    return false;
 }
 
 bool ff_is_echo(const ff_value *value, const ff_value *schema) {
     return ff_is(value, FF_OBJECTS) && value + 1 < ff_after(value) && ff_is(schema, FF_OBJECTS) &&
-           could_start_echo(value + 1, schema) && is_echo_within(value, schema, 0);
+           (describes(value + 1, schema) || holds_copy(value, schema, 0));
 }
 
 bool ff_echoes_member(const ff_value *key, const ff_value *schema) {

@@ -126,22 +126,26 @@ FF_INLINE unsigned senses_at(const ff_cue_index *index, ff_text text, bool is_fi
     return senses;
 }
 
-static size_t sentence_length(ff_text text) {
-    for (size_t at = 0; at < text.length; at++) {
-        char c = text.data[at];
-        bool is_stop = (c == '.' && (at < 2 || text.data[at - 2] != '.')) || c == '!' || c == '?';
-        if (c == '\n' || (is_stop && ff_byte_at(text, at + 1) == ' ') ||
-            (c == '\x82' && at >= 2 && ff_text_starts(ff_text_from(text, at - 2), "。"))) {
-            return at + 1;
-        }
+/* Whether a sentence ends with the byte at `at`. The stop of "e.g." ends none. */
+FF_INLINE bool is_stop(ff_text text, size_t at) {
+    char c = text.data[at];
+    if (c == '.' || c == '!' || c == '?') {
+        return ff_byte_at(text, at + 1) <= ' ' &&
+               (at < 2 || text.data[at - 2] != '.' || text.data[at - 1] == '.');
     }
-    return text.length;
+    return ff_is_continuation(c) && at >= 2 &&
+           (ff_text_starts(ff_text_from(text, at - 2), "。") ||
+            ff_text_starts(ff_text_from(text, at - 2), "！"));
 }
 
 ff_sentence ff_next_sentence(ff_cue_index *index, ff_text *text) {
-    size_t length = sentence_length(*text);
-    ff_sentence own = {.text = ff_text_trimmed((ff_text){text->data, length})};
-    *text = ff_text_from(*text, length);
+    ff_sentence own = {.text.data = text->data};
+    while (!own.has_stop && own.text.length < text->length &&
+           text->data[own.text.length++] != '\n') {
+        own.has_stop = is_stop(*text, own.text.length - 1);
+    }
+    *text = ff_text_from(*text, own.text.length);
+    own.text = ff_text_trimmed(own.text);
     for (ff_text rest = own.text, word; (word = ff_next_word(&rest)).length > 0; own.words++) {
         if (index->count == 0) {
             build(index);

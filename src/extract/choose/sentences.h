@@ -44,6 +44,7 @@ typedef struct ff_sentence {
     ff_text first_word;
     size_t words;
     unsigned senses;
+    bool has_stop;
 } ff_sentence;
 
 /* Takes the next sentence, or the rest of the line, off `*text`. */

@@ -158,11 +158,16 @@ static renaming *survey_keys(ff_fitter *fitter, object_fit *own) {
 
 /* Whether the key cannot be one of the object's own. */
 static bool must_be_renamed(ff_fitter *fitter, const object_fit *own, const renaming *candidate) {
-    bool is_unplaced = own->other_keys != FF_OTHERS_RULED;
+    ff_text name = ff_value_text(candidate->key);
+    /* A space around a key is no style, so it does not change a value that passes, unless the
+     * member would then be dropped or a tool would overlook it. */
+    bool is_padded = own->other_keys == FF_OTHERS_UNSAID && !fitter->tool.data &&
+                     ff_text_trimmed(name).length < name.length;
+    bool is_unplaced = own->other_keys != FF_OTHERS_RULED && !is_padded;
     for (size_t i = 0; i < own->view->count; i++) {
         is_unplaced |= own->view->parts[i].node->unevaluated_properties != NULL;
     }
-    const ff_view *view = ff_member_view(&fitter->views, own->view, ff_value_text(candidate->key));
+    const ff_view *view = ff_member_view(&fitter->views, own->view, name);
     return candidate->property->required || (is_unplaced && view->count == 0) ||
            !ff_passes(fitter, view, candidate->key + 1);
 }
@@ -178,8 +183,8 @@ static renaming *settle_renamings(ff_fitter *fitter, object_fit *own, renaming *
         bool must = is_clear && must_be_renamed(fitter, own, *link);
         ff_text name = ff_value_text((*link)->key);
         has_other_style |= must;
-        /* A space around a key is no style that another key could share. */
-        if (must || (is_clear && ff_text_trimmed(name).length == name.length)) {
+        bool is_padded = ff_text_trimmed(name).length < name.length;
+        if (must || (is_clear && (!is_padded || own->other_keys != FF_OTHERS_RULED))) {
             link = &(*link)->next;
         } else {
             own->reading->is_unclear |=

@@ -145,10 +145,11 @@ static bool follows_feet(const ff_quoted *string, const ff_source *source) {
 static quote_role role_in_quotation(ff_quoted *string, ff_source *source, size_t after) {
     size_t next = ff_skip_space(source, after);
     size_t comma = ff_comma_length(source, next);
-    if (next + comma > after && meets_member(string, source, ff_skip_space(source, next + comma))) {
-        return READS_TWO_WAYS;
-    }
-    return CLOSES_QUOTATION;
+    size_t entry = ff_skip_space(source, next + comma);
+    bool meets_item =
+        comma && is_item(string) && ff_quote_at(source, entry).family == string->opening.family;
+    return meets_item || (entry > after && meets_member(string, source, entry)) ? READS_TWO_WAYS
+                                                                                : CLOSES_QUOTATION;
 }
 
 /* For a quote that the JSON could carry on from, but that stands where quotations open. */
