@@ -80,6 +80,7 @@ static formfit_status take_call(const taking *t, const ff_raw_call *call) {
                                           .offset = call->offset});
     ff_arguments arguments;
     ff_extraction extraction = *t->extraction;
+    extraction.is_from_call = true;
     formfit_status status =
         ff_read_arguments(context, t->scratch, call, t->reply, extraction.schema, &arguments);
     if (status != FORMFIT_VALID) {

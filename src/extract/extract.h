@@ -25,6 +25,7 @@ typedef struct ff_extraction {
     uint64_t schema_serial;
     /* The result's value may then be a part of the reply itself, with no NUL after it. */
     bool lends_reply;
+    bool is_from_call; /* The text is the arguments of a call in the reply. */
 } ff_extraction;
 
 /* As formfit_extract(), within a call that has begun: it sets the result's value. */

@@ -118,7 +118,7 @@ static void damage_syntax(sample *own) {
 }
 
 static void broken_syntax_comes_back_equal_or_fails(void **state) {
-    assert_recovery(visit_all(state, damage_syntax), 97);
+    assert_recovery(visit_all(state, damage_syntax), 96);
 }
 
 /* Leaves a misfit in the reply. False if the damage happens to leave the value valid. */

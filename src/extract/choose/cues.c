@@ -57,7 +57,7 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial) {
     }
     ff_sentence tail = ff_next_sentence(&job->scratch->cues, &rest);
     if (lead.senses & FF_DISOWNS || ff_text_starts(tail.text, "* ") ||
-        ff_text_starts(tail.text, "+ ") ||
+        ff_text_starts(tail.text, "+ ") || ff_text_starts(tail.text, "~~") ||
         (tail.senses & FF_DOUBTS && ff_is_lower(tail.first_word.data[0]))) {
         return false;
     }
@@ -136,13 +136,39 @@ static bool is_curt_correction(const ff_sentence *own, ff_text value) {
     ff_text word = own->first_word;
     ff_text rest = ff_text_from(own->text, (size_t)(word.data - own->text.data) + word.length);
     bool has_comma = ff_text_starts(rest, ",") || ff_text_starts(rest, "，");
+    /* Its numbers may be those of an offer, a citation or a list of steps. */
     bool is_aside = own->senses & FF_GOES_ON || ends_with(own->text, "?") ||
+                    ff_text_starts(own->text, "【") || (own->words == 1 && own->has_stop) ||
                     memchr(own->text.data, '[', own->text.length) ||
                     memchr(own->text.data, '{', own->text.length);
     return (has_comma && word.length <= LONGEST_INTERJECTION && !(own->senses & FF_GOES_ON)) ||
            (own->text.length <= LONGEST_REMARK &&
             (own->senses & (FF_FAULTS | FF_POINTS_BACK) ||
              (!is_aside && has_other_numbers(own->text, value))));
+}
+
+/* Whether the sentence ends by giving a key of `value` another number: "the year is 1987". */
+static bool restates_otherwise(const ff_sentence *own, ff_text value) {
+    ff_text rest = own->text;
+    ff_text number = next_number(&rest);
+    if (number.length == 0 || rest.length > own->has_stop) {
+        return false;
+    }
+    ff_text key = {0};
+    rest = (ff_text){own->text.data, (size_t)(number.data - own->text.data)};
+    for (ff_text word; (word = ff_next_word(&rest)).length > 0;) {
+        key = ff_text_is(word, "is") ? key : word;
+    }
+    value.length = FF_MIN(value.length, LONGEST_LEAD);
+    size_t at = key.length > 2 ? ff_text_find(value, key) : SIZE_MAX;
+    if (at == SIZE_MAX) {
+        return false;
+    }
+    rest = ff_text_from(value, at + key.length);
+    ff_text given = next_number(&rest);
+    return given.length > 0 &&
+           (size_t)(given.data - value.data) <= at + key.length + strlen("\": ") &&
+           !ff_text_equal(given, number);
 }
 
 static bool has_retraction(const ff_job *job, ff_text text, ff_text value) {
@@ -156,7 +182,7 @@ static bool has_retraction(const ff_job *job, ff_text text, ff_text value) {
         if (senses & (FF_RETRACTS | FF_DISOWNS) || (senses & FF_FAULTS && senses & FF_IS_OWN) ||
             (senses & FF_OPENS_WITH_THAT && senses & FF_DOUBTS) ||
             (senses & FF_ASKS && !(senses & FF_GOES_ON) && ends_with(own.text, "?")) ||
-            (is_first && is_curt_correction(&own, value))) {
+            restates_otherwise(&own, value) || (is_first && is_curt_correction(&own, value))) {
             return true;
         }
         is_first = false;

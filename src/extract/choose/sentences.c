@@ -3,8 +3,8 @@
 #include "extract/mend/source.h"
 
 /* Spaces divide the cues. One in ASCII is a whole word in either case; any other may stand within a
- * word. `a_b` is two words and `a*` a stem. `^a` opens its sentence, `a$` is its last word, and
- * `a,` stands before punctuation. */
+ * word. `a_b` is two words, `#` a digit and `a*` a stem. `^a` opens its sentence, `a$` is its last
+ * word, and `a,` stands before punctuation. */
 static const struct {
     uint16_t sense;
     const char *cues;
@@ -12,7 +12,7 @@ static const struct {
     {FF_DISOWNS,
      "an_example a_sample dummy made_up made_it_up invented fictional hypothetical* placeholder "
      "please_paste please_provide please_send send_me once_you from_now_on ready_when "
-     "say_continue"},
+     "say_continue part_#_of will_follow next_message"},
     {FF_ILLUSTRATES,
      "example* e_g for_instance a_template sample_out* illustrat* mock_data typical might to_fill "
      "something_like will_answer will_reply will_respond should_look this_shape this_form* "
@@ -32,6 +32,7 @@ static const struct {
      "^but ^or ^actually ^oops ^hmm ^oh ^wait, ^sorry, ^no, ^correction, ^edit, ^update, ^ps "
      "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
      "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
+     "i_need "
      "i_mis* this_is_not"},
     {FF_FAULTS,
      "wrong incorrect* mistake typo guess not_sure truncated continued falsch* korrektur faux "
@@ -76,9 +77,10 @@ static bool matches(ff_text text, const char *cue) {
     size_t at = 0;
     for (; *cue && !ff_is_among(*cue, " *$,"); cue++) {
         size_t start = at;
-        while (*cue == '_' && at < text.length && !ff_is_letter(text.data[at])) {
+        while (*cue == '_' && at < text.length && !ff_is_alphanumeric(text.data[at])) {
             at++;
         }
+        at += *cue == '#' && ff_is_digit(ff_byte_at(text, at));
         if (at == start && (at == text.length || ff_lower(text.data[at++]) != *cue)) {
             return false;
         }

@@ -75,32 +75,30 @@ static bool stands_for_items(const ff_value *ellipsis, const ff_value *end) {
             (is_string_value(ellipsis - 2) && ff_is_alphanumeric(next->text[0])));
 }
 
-static bool is_error_report(ff_fitter *fitter, const ff_value *object) {
-    const int most_members = 4;
-    bool names_error = false;
-    int count = 0;
-    FF_EACH_MEMBER(key, object) {
-        if (++count > most_members) {
-            return false;
-        }
-        names_error |= ff_text_starts(ff_value_text(key), "error") ||
-                       ff_string_is(key, "exception") || ff_string_is(key, "refusal") ||
-                       ff_string_is(key, "detail");
-    }
-    const ff_view *view =
-        names_error ? ff_settled_view(fitter, ff_root_view(fitter), object) : NULL;
-    if (!view || ff_other_keys_of(fitter, view) != FF_OTHERS_UNSAID) {
+/* Whether an open object lets it pass with none of its properties. With nothing before it, it is
+ * left to pass, unless it reports an error. */
+static bool is_unrelated(ff_fitter *fitter, const ff_value *object, bool opens_reply) {
+    const ff_object_rules *rules = fitter->schema->root->object;
+    if (object + 1 == ff_after(object) ||
+        (rules && rules->names.count && ff_names_find_key(&rules->names, object + 1))) {
         return false;
     }
+    bool is_suspect = !opens_reply;
     FF_EACH_MEMBER(key, object) {
-        if (ff_find_property(&fitter->views, view, ff_value_text(key))) {
+        is_suspect |= ff_text_starts(ff_value_text(key), "error") ||
+                      ff_string_is(key, "exception") || ff_string_is(key, "refusal") ||
+                      ff_string_is(key, "detail");
+    }
+    const ff_view *view = is_suspect ? ff_settled_view(fitter, ff_root_view(fitter), object) : NULL;
+    FF_EACH_MEMBER(key, object) {
+        if (!view || ff_find_property(&fitter->views, view, ff_value_text(key))) {
             return false;
         }
     }
-    return true;
+    return ff_other_keys_of(fitter, view) == FF_OTHERS_UNSAID;
 }
 
-ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value) {
+ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, bool opens_reply) {
     const ff_value *end = ff_after(value);
     size_t weight = 0;
     bool has_text = false;
@@ -130,6 +128,6 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value) {
     if (!has_text && weight >= BLANK) {
         return FF_PLACEHOLDER;
     }
-    return ff_is(value, FF_OBJECTS) && is_error_report(fitter, value) ? FF_ERROR_REPORT
-                                                                      : FF_REAL_DATA;
+    return ff_is(value, FF_OBJECTS) && is_unrelated(fitter, value, opens_reply) ? FF_UNRELATED
+                                                                                : FF_REAL_DATA;
 }

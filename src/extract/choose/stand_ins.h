@@ -8,9 +8,9 @@ typedef enum ff_stand_in {
     FF_REAL_DATA,
     FF_PLACEHOLDER,  /* {"name": "<full name>"} */
     FF_ELIDED_ITEMS, /* ["a", "...", "z"] */
-    FF_ERROR_REPORT  /* {"error": "..."}, which an open object lets pass */
+    FF_UNRELATED     /* {"error": "..."}, which an open object lets pass */
 } ff_stand_in;
 
-ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value);
+ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, bool opens_reply);
 
 #endif

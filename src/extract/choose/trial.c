@@ -111,7 +111,10 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
                          start);
     }
     /* Any text can be a tool's argument, and a call that is refused for it could never be made. */
-    ff_stand_in stand_in = fitter->tool.data ? FF_REAL_DATA : ff_find_stand_in(fitter, value);
+    bool opens_reply = trial->candidate.lead == 0 && !job->extraction->is_from_call &&
+                       ff_is_blank(ff_skip_mark((ff_text){job->reply.data, start}));
+    ff_stand_in stand_in =
+        fitter->tool.data ? FF_REAL_DATA : ff_find_stand_in(fitter, value, opens_reply);
     trial->is_template = stand_in == FF_PLACEHOLDER;
     switch (stand_in) {
     case FF_PLACEHOLDER:
@@ -119,9 +122,8 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
                          start);
     case FF_ELIDED_ITEMS:
         return fail_with(trial, FORMFIT_TRUNCATED, "where an ellipsis stands for items", start);
-    case FF_ERROR_REPORT:
-        return fail_with(trial, FORMFIT_INVALID,
-                         "this reports an error, and has none of the schema's properties", start);
+    case FF_UNRELATED:
+        return fail_with(trial, FORMFIT_INVALID, "this has none of the schema's properties", start);
     default:
         return FORMFIT_VALID;
     }
@@ -290,7 +292,8 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
         trial->is_echo) {
         return status;
     }
-    trial->is_attempt = ff_is_recognized(job, value) ||
+    trial->is_attempt = (status == FORMFIT_INVALID && candidate->fault) ||
+                        ff_is_recognized(job, value) ||
                         (candidate->opener == '"' && !(job->wanted & FF_CONTAINERS));
     return ff_is_incidental(job, trial, mended) ? FORMFIT_NO_JSON : status;
 }

@@ -170,7 +170,8 @@ ff_mend_end ff_continue_string(ff_mender *mender, ff_source *source) {
 }
 
 /* Whether words without quotes may be code or a remark, as in {"when": datetime.now} and
- * ["a", "b", and so on]. A word that the schema lists is neither. */
+ * ["a", "b", and so on], or part of an item, as in [Smith, J.]. A word that the schema lists is
+ * neither. */
 static bool is_doubtful_text(ff_mender *mender, ff_text word) {
     if (mender->state.depth == 0) {
         return false;
@@ -183,7 +184,8 @@ static bool is_doubtful_text(ff_mender *mender, ff_text word) {
         is_doubtful |= ff_text_equal(word, key);
     } else {
         is_doubtful |= (frame->has_delimited_entry && !ff_is_digit(word.data[0])) ||
-                       ff_text_starts(word, "and ") || ff_marks_omission(word, true);
+                       ff_text_starts(word, "and ") || word.data[word.length - 1] == '.' ||
+                       ff_marks_omission(word, true);
     }
     if (!is_doubtful || !mender->listed_words) {
         return is_doubtful;
