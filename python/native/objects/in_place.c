@@ -1,5 +1,6 @@
 #include "native/objects/in_place.h"
 
+#include "native/objects/entries.h"
 #include "native/values/to_json.h"
 #include "validate/evaluator.h"
 #include "validate/report.h"

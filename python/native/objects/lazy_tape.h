@@ -1,6 +1,6 @@
 /* A Python object as a tape that is filled in only where the evaluator looks.
  *
- * Every entry but a short string starts with its object's address as its `text`. Each takes up one
+ * Every entry but a key starts with its object's address as its `text`. Each takes up one
  * place. Opening a container lists its children in a block of their own, after a head. Reading a
  * scalar puts its text in its entry. */
 #ifndef FFPY_LAZY_TAPE_H
@@ -57,9 +57,6 @@ const ff_value *ffpy_tape_open(ffpy_lazy_tape *tape, ff_value *container);
 /* The count of the children of a container that is not yet open, if they are few and each plainly
  * is of `kinds`; or SIZE_MAX. */
 size_t ffpy_count_of_kinds(const ff_value *container, unsigned kinds);
-
-/* Gives an unread scalar its text. After a fault that text is arbitrary. */
-void ffpy_tape_read(ffpy_lazy_tape *tape, ff_value *scalar);
 
 /* The value as an ordinary tape, which lasts until the next copy; or NULL after a fault. With
  * `to_quote`, what is not JSON becomes a string that names its type, and is no fault. */
