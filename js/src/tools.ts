@@ -57,6 +57,7 @@ export class Tools {
   readonly #options: Options;
   readonly #handle: Handle;
   #types: Types = new Map();
+  #originalNames: Map<string, string> | undefined;
 
   constructor(list: ToolList, { target, form, ...options }: ToolsOptions = {}) {
     const tools = typeof list === "object" && "tools" in list ? list.tools : list;
@@ -121,7 +122,8 @@ export class Tools {
 
   /** Checks the arguments of a call that the provider has parsed: their text, or their value. */
   restore(name: string, given: string | object): Result<unknown> {
-    const [original = name] = [...this.names].find(([, adapted]) => adapted === name) ?? [];
+    this.#originalNames ??= new Map([...this.names].map(([own, adapted]) => [adapted, own]));
+    const original = this.#originalNames.get(name) ?? name;
     return this.#resultOf(original, this.#call("tools_restore", name, textOf(given)));
   }
 

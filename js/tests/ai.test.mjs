@@ -202,3 +202,23 @@ for (const [provider, body] of Object.entries(parsedCalls)) {
     assert.match(JSON.stringify(requests[0].tools), /"bin"/);
   });
 }
+
+test("each request gets its own schemas, whatever was sent before", async () => {
+  const { transformParams } = formfitMiddleware();
+  const send = (provider, key) => {
+    const schema = { type: "object", properties: { [key]: { type: "integer" } } };
+    const tools = [{ type: "function", name: "stock", inputSchema: schema }];
+    const params = { prompt: [], tools, responseFormat: { type: "json", schema } };
+    return transformParams({ params, model: { provider } });
+  };
+  for (const key of [...Array(20).keys(), 19, 0].map((number) => `bin${number}`)) {
+    for (const provider of ["openai.chat", "anthropic.messages", "openai.chat"]) {
+      const { tools, responseFormat } = await send(provider, key);
+      for (const schema of [tools[0].inputSchema, responseFormat.schema]) {
+        assert.deepEqual(Object.keys(schema.properties), [key]);
+        assert.deepEqual(schema.required ?? [], provider === "openai.chat" ? [key] : []);
+        delete schema.properties;
+      }
+    }
+  }
+});

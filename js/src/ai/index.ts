@@ -1,5 +1,6 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { Target } from "formfit";
+import { Compiled } from "./compiled.js";
 import { restoreGenerated } from "./generated.js";
 import { type MiddlewareOptions, Request } from "./request.js";
 import type { Model, Params } from "./sdk.js";
@@ -24,14 +25,13 @@ function targetOf({ provider, modelId, specificationVersion }: Model): Target {
  * what comes back, and turns calls that leaked into the text into tool calls.
  */
 export function formfitMiddleware(options: MiddlewareOptions = {}): LanguageModelMiddleware {
+  const { target, ...others } = options;
+  const compiled = new Compiled(others);
   const requests = new WeakMap<Params, Request>();
   return {
     specificationVersion: "v3",
     async transformParams({ params, model }) {
-      const request = new Request(params, {
-        ...options,
-        target: options.target ?? targetOf(model),
-      });
+      const request = new Request(params, compiled, target ?? targetOf(model));
       const adapted = request.adapted();
       requests.set(adapted, request);
       return adapted;

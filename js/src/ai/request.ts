@@ -6,10 +6,10 @@ import {
   FormfitError,
   type Note,
   type Options,
-  Schema,
   type Target,
-  Tools,
+  type Tools,
 } from "formfit";
+import type { Compiled } from "./compiled.js";
 import type { FunctionTool, Generated, Params, ToolCall } from "./sdk.js";
 
 export interface MiddlewareOptions extends Options {
@@ -49,32 +49,33 @@ export class Request {
   readonly findsCalls: boolean;
   /** The repairs so far, for the response's metadata. */
   readonly repairs: Array<Note & { toolName?: string }> = [];
-  readonly #adaptedNames: Map<string, string>;
-  readonly #originalNames: Map<string, string>;
+  readonly #adaptedNames: ReadonlyMap<string, string>;
+  readonly #originalNames: ReadonlyMap<string, string>;
 
   constructor(
     private readonly given: Params,
-    { target, ...options }: MiddlewareOptions & { target: Target },
+    compiled: Compiled,
+    target: Target,
   ) {
     const list = (given.tools ?? [])
       .filter((tool) => tool.type === "function")
       .map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
     const schema = given.responseFormat?.type === "json" && given.responseFormat.schema;
-    this.tools =
-      list.length > 0 ? new Tools(list, { ...options, target, form: "chat" }) : undefined;
-    this.output = schema ? new Schema(schema, options).adapt(target) : undefined;
+    const listed = list.length > 0 ? compiled.tools(list, target) : undefined;
+    this.tools = listed?.tools;
+    this.output = schema ? compiled.output(schema, target) : undefined;
     this.findsCalls = this.tools !== undefined && given.toolChoice?.type !== "none";
-    this.#adaptedNames = this.tools?.names ?? new Map();
-    this.#originalNames = new Map(
-      [...this.#adaptedNames].map(([name, adapted]) => [adapted, name]),
-    );
+    this.#adaptedNames = listed?.adaptedNames ?? new Map();
+    this.#originalNames = listed?.originalNames ?? new Map();
   }
 
   /** The request as the provider should get it. */
   adapted(): Params {
     const params = { ...this.given };
     if (this.output && params.responseFormat?.type === "json") {
-      params.responseFormat = { ...params.responseFormat, schema: this.output.schema };
+      // A provider may change what it is given, and later requests share the original.
+      const schema = structuredClone(this.output.schema);
+      params.responseFormat = { ...params.responseFormat, schema };
     }
     if (this.tools) {
       const definitions = (this.tools.definitions as Definition[]).map((each) => each.function);

@@ -1,0 +1,49 @@
+/** Compiled tools and output schemas. Each step of a conversation sends the same ones again. */
+import { type Adapted, type Options, Schema, type Target, Tools } from "formfit";
+
+const MOST_KEPT = 16;
+
+/** What was made for the latest few sources. The SDK copies them, so they go by their text. */
+class Recent<T> {
+  readonly #made = new Map<string, T>();
+
+  get(source: unknown, make: () => T): T {
+    const key = JSON.stringify(source);
+    const made = this.#made.get(key) ?? make();
+    this.#made.delete(key);
+    this.#made.set(key, made);
+    for (const oldest of this.#made.keys()) {
+      if (this.#made.size <= MOST_KEPT) break;
+      this.#made.delete(oldest);
+    }
+    return made;
+  }
+}
+
+export interface CompiledTools {
+  tools: Tools;
+  adaptedNames: ReadonlyMap<string, string>;
+  originalNames: ReadonlyMap<string, string>;
+}
+
+export class Compiled {
+  readonly #tools = new Recent<CompiledTools>();
+  readonly #outputs = new Recent<Adapted>();
+
+  constructor(private readonly options: Options) {}
+
+  tools(list: object[], target: Target): CompiledTools {
+    return this.#tools.get([target, list], () => {
+      const tools = new Tools(list, { ...this.options, target, form: "chat" });
+      const adaptedNames = tools.names;
+      const originalNames = new Map([...adaptedNames].map(([name, adapted]) => [adapted, name]));
+      return { tools, adaptedNames, originalNames };
+    });
+  }
+
+  output(schema: object, target: Target): Adapted {
+    return this.#outputs.get([target, schema], () =>
+      new Schema(schema, this.options).adapt(target),
+    );
+  }
+}
