@@ -56,6 +56,8 @@ list(FILTER core_sources EXCLUDE REGEX "/src/http/[^/]*$")
 add_library(formfit_objects OBJECT ${core_sources})
 target_include_directories(formfit_objects PUBLIC include src)
 target_link_libraries(formfit_objects PUBLIC PkgConfig::PCRE2)
+# Gathering an entry's fields in a vector takes longer than storing them one by one.
+set_source_files_properties(src/json/reader.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(FORMFIT_PORTABLE)
   target_compile_definitions(formfit_objects PUBLIC FF_PORTABLE)
 endif()

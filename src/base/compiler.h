@@ -8,6 +8,10 @@
 #define FF_NOINLINE __attribute__((noinline))
 #define FF_COLD __attribute__((cold, noinline))
 
+/* Keeps an `if` from becoming a conditional move, which would make what follows wait for the test.
+ */
+#define FF_KEEP_BRANCH() __asm__("")
+
 /* Data of the library's own, which needs no lookup through the table of a shared object. */
 #ifdef _WIN32
 #define FF_HIDDEN

@@ -4,6 +4,10 @@
 
 #include "base/text.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /* Bytes that can be read past the start of a padded text, however short it is. */
 #define FF_PADDING 16
 
@@ -42,14 +46,27 @@ FF_INLINE ff_chunk ff_chunk_mask(size_t length) {
     return ff_load_chunk(ff_prefix_window + FF_PADDING - length);
 }
 
+/* How many of their first FF_PADDING bytes two padded texts have in common. */
+FF_INLINE uint32_t ff_common_start(const char *a, const char *b) {
+#ifdef __SSE2__
+    __m128i same = _mm_cmpeq_epi8((__m128i)ff_load_chunk(a), (__m128i)ff_load_chunk(b));
+    return (uint32_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8(same));
+#else
+    uint64_t first = ff_little_endian(ff_load64(a) ^ ff_load64(b));
+    uint64_t second = ff_little_endian(ff_load64(a + 8) ^ ff_load64(b + 8));
+    uint32_t later = second ? 64 + (uint32_t)__builtin_ctzll(second) : 128;
+    return (first ? (uint32_t)__builtin_ctzll(first) : later) / 8;
+#endif
+}
+
+/* Whether two padded texts start with the same `length` bytes. False for more than FF_PADDING. */
+FF_INLINE bool ff_equal_short(const char *a, const char *b, uint32_t length) {
+    return ff_common_start(a, b) >= length;
+}
+
 /* Compares two padded texts of one length. */
 FF_INLINE bool ff_equal_padded(const char *a, const char *b, size_t length) {
-    if (length > FF_PADDING) {
-        return memcmp(a, b, length) == 0;
-    }
-    const unsigned char *mask = ff_prefix_window + FF_PADDING - length;
-    return (((ff_load64(a) ^ ff_load64(b)) & ff_load64(mask)) |
-            ((ff_load64(a + 8) ^ ff_load64(b + 8)) & ff_load64(mask + 8))) == 0;
+    return length > FF_PADDING ? memcmp(a, b, length) == 0 : ff_equal_short(a, b, (uint32_t)length);
 }
 
 #endif

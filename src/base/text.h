@@ -116,18 +116,29 @@ size_t ff_utf8_count(ff_text text);
 /* The first `characters` characters. */
 ff_text ff_utf8_prefix(ff_text text, size_t characters);
 
+/* A character's `*length` bytes, the first of them lowest. */
+FF_INLINE uint32_t ff_utf8_word(uint32_t code_point, size_t *length) {
+    uint32_t last = code_point & 0x3F;
+    uint32_t before = code_point >> 6 & 0x3F;
+    if (FF_UNLIKELY(code_point < 0x80 || code_point > 0xFFFF)) {
+        *length = code_point < 0x80 ? 1 : 4;
+        return code_point < 0x80 ? code_point
+                                 : 0x808080F0U | code_point >> 18 | (code_point >> 12 & 0x3F) << 8 |
+                                       before << 16 | last << 24;
+    }
+    uint32_t of_two = 0x80C0U | before | last << 8;
+    uint32_t of_three = 0x8080E0U | code_point >> 12 | before << 8 | last << 16;
+    *length = 2 + (code_point >= 0x800);
+    return code_point >= 0x800 ? of_three : of_two;
+}
+
 /* Writes one to four bytes, and returns how many. */
 FF_INLINE size_t ff_utf8_encode(char *out, uint32_t code_point) {
-    if (code_point < 0x80) {
-        out[0] = (char)code_point;
-        return 1;
+    size_t length;
+    uint32_t word = ff_utf8_word(code_point, &length);
+    for (size_t i = 0; i < length; i++) {
+        out[i] = (char)(word >> 8 * i);
     }
-    size_t length = 2 + (code_point >= 0x800) + (code_point >= 0x10000);
-    /* Without a branch on the length: a later store overwrites one that has no place. */
-    out[length - 2 - (length > 2)] = (char)(0x80 | (code_point >> 12 & 0x3F));
-    out[length - 2] = (char)(0x80 | (code_point >> 6 & 0x3F));
-    out[length - 1] = (char)(0x80 | (code_point & 0x3F));
-    out[0] = (char)(0xF00U >> length | code_point >> 6 * (length - 1));
     return length;
 }
 

@@ -9,22 +9,22 @@
 #include "json/reader.h"
 #include "json/scan.h"
 
-/* While a container is open, its tag holds the position of its parent in place of its size. */
+/* While a container is open, its tag holds the distance back to its parent in place of its size,
+ * and these flags in place of its kind. Its length holds its time on the document's key clock. */
 enum {
-    OPEN_SUSPECT_OBJECT = 15, /* It may repeat a key. */
+    IN_ARRAY = 1,
+    MAY_REPEAT_KEY = 2,
     MOST_ENTRIES = (1 << (32 - FF_KIND_BITS)) - 1
 };
 
+/* No more than x86-64 keeps in registers across a call. All else is read from the document. */
 typedef struct parser {
     ff_document *document;
-    char *text;
     const uint32_t *stop; /* The first at or after `at` */
     char *at;
     ff_value *next;
-    ff_value *last; /* Up to here there is room for a member. */
     ff_value *open;
     size_t depth_left;
-    uint32_t open_clock; /* The document's key clock when `open` began */
 } parser;
 
 /* Records a fault and returns NULL. */
@@ -45,20 +45,34 @@ FF_INLINE uint32_t single(ff_kind kind) {
 }
 
 FF_INLINE void skip_space(parser *p) {
-    while ((unsigned char)*p->at <= ' ' && ff_is_space(*p->at)) {
+    static const char spaces[] = "                ";
+    if (*p->at == '\n') {
+        /* Most lines start with a quote, whose place is listed. Going by that, what follows need
+         * not wait for the spaces to be counted. */
+        uint32_t indentation = p->stop[1] - p->stop[0] - 1;
+        uint32_t counted = ff_common_start(p->at + 1, spaces);
+        p->stop++;
+        if (counted >= indentation) {
+            p->at += 1 + indentation;
+        } else {
+            p->at += 1 + counted;
+            FF_KEEP_BRANCH();
+        }
+    }
+    while (FF_UNLIKELY((unsigned char)*p->at <= ' ') && ff_is_space(*p->at)) {
         p->stop += *p->at != ' ';
-        /* Indentation goes seven bytes at a time. */
-        uint64_t others = ff_little_endian(ff_load64(p->at + 1)) ^ 0x2020202020202020U;
-        p->at += 1 + __builtin_ctzll(others | 1ULL << 63) / 8;
+        p->at += 1 + ff_common_start(p->at + 1, spaces);
     }
 }
 
-/* After a colon or a comma, where most writers put one space or none. */
-FF_INLINE void skip_gap(parser *p) {
+/* Steps past a colon or a comma, and the one space that many writers put after it. Any other white
+ * space is skipped only once no token is found in its place. */
+FF_INLINE void skip_separator(parser *p) {
+    p->at++;
     if (*p->at == ' ') {
         p->at++;
+        FF_KEEP_BRANCH();
     }
-    skip_space(p);
 }
 
 /* Unescapes the rest of a string from its first stop, and returns the stop at its closing quote. */
@@ -81,8 +95,15 @@ FF_NOINLINE static const uint32_t *unescape(ff_document *document, const uint32_
                 return (void *)fault(document, at + 1 == end ? end : at, FF_SYNTAX_BAD_ESCAPE);
             }
             stop += 1 + (code_point > 0xFFFF);
-            out += ff_utf8_encode(out, code_point);
             at += length;
+            uint32_t word = ff_utf8_word(code_point, &length);
+            for (size_t i = 0; i < sizeof word; i++) {
+                out[i] = (char)(word >> 8 * i);
+            }
+            out += length;
+        }
+        if (*at == '\\') {
+            continue;
         }
         size_t plain = (size_t)(text + *stop - at);
         if (plain <= FF_PADDING && at - out >= FF_PADDING) {
@@ -99,19 +120,20 @@ FF_NOINLINE static const uint32_t *unescape(ff_document *document, const uint32_
 
 /* Where a string ends comes from the list, so that reading one need not wait for the one before. */
 FF_INLINE bool read_string(parser *p) {
-    char *end = p->text + p->stop[1];
-    p->next->text = p->at + 1;
-    p->next->length = (uint32_t)(end - p->at - 1);
-    p->stop += 2;
-    if (FF_UNLIKELY(*end != '"')) {
-        const uint32_t *closing = unescape(p->document, p->stop - 1, p->next);
+    uint32_t length = p->stop[1] - p->stop[0] - 1;
+    p->next->text = ++p->at;
+    p->next->length = length;
+    p->at += length;
+    if (FF_UNLIKELY(*p->at != '"')) {
+        const uint32_t *closing = unescape(p->document, p->stop + 1, p->next);
         if (!closing) {
             return false;
         }
-        end = p->text + *closing;
-        p->stop = closing + 1;
+        p->at = p->document->text + *closing;
+        p->stop = closing - 1;
     }
-    p->at = end + 1;
+    p->stop += 2;
+    p->at++;
     return true;
 }
 
@@ -166,45 +188,78 @@ FF_INLINE bool read_number(parser *p) {
     return end != NULL;
 }
 
+/* The literals come in no order, so a table stands in for branches. Bits 3 and 4 of their first
+ * letters tell them apart. */
 FF_INLINE bool read_literal(parser *p) {
-    /* The two truth values come in no order, so they share a branch. */
-    bool is_false = *p->at == 'f';
-    bool is_true = memcmp(p->at, "true", 4) == 0;
-    bool is_null = memcmp(p->at, "null", 4) == 0;
-    if (FF_UNLIKELY(!(is_true | is_null | (is_false & (memcmp(p->at + 1, "alse", 4) == 0))))) {
+    static const struct {
+        char text[8];
+        char mask[8];
+        uint32_t length;
+        uint32_t tag;
+        uint64_t unused; /* To make the size a power of two */
+    } literals[4] = {
+        {"false", "\xFF\xFF\xFF\xFF\xFF", 5, 1U << FF_KIND_BITS | FF_FALSE, 0},
+        {"null", "\xFF\xFF\xFF\xFF", 4, 1U << FF_KIND_BITS | FF_NULL, 0},
+        {"true", "\xFF\xFF\xFF\xFF", 4, 1U << FF_KIND_BITS | FF_TRUE, 0},
+        {"none", "", 0, 0, 0},
+    };
+    size_t i = (unsigned char)*p->at >> 3 & 3;
+    if (FF_UNLIKELY((ff_load64(p->at) & ff_load64(literals[i].mask)) !=
+                    ff_load64(literals[i].text))) {
         return stop(p, FF_SYNTAX_EXPECTED_VALUE);
     }
-    *p->next++ = (ff_value){p->at, 4U + is_false, single((ff_kind)(is_false + 2 * is_true))};
-    p->at += 4 + is_false;
+    *p->next++ = (ff_value){p->at, literals[i].length, literals[i].tag};
+    p->at += 4 + (*p->at == 'f');
     return true;
 }
 
-FF_INLINE uint32_t clock_at(const parser *p, const char *at) {
-    return p->document->key_clock + (uint32_t)(at - p->text);
-}
+/* Each key leaves a mark in a slot that its hash picks. A repeated key finds its own mark there, or
+ * a later one that wiped it out. Now and then another key does too, so the object then gets an
+ * exact check. */
+enum {
+    SPARE_KEY_MARKS = 3 /* A key whose slot is taken by a sibling tries so many more. */
+};
 
-/* Each key leaves a mark in a slot that its hash picks: when its object began, and a bit that its
- * hash picks too. A repeated key finds its own bit there, or a later time that wiped it out. Now
- * and then another key does as well, so the object gets an exact check. */
 typedef struct ff_key_mark {
-    uint32_t clock;
-    uint32_t bits;
+    uint32_t clock; /* When its object began */
+    uint32_t tag;
 } key_mark;
 
-FF_INLINE void mark_key(parser *p, uint64_t hash) {
-    key_mark *mark =
-        &p->document->key_marks[((hash >> 32) + p->depth_left) & (p->document->key_mark_count - 1)];
-    uint32_t bits = 1U << (hash & 31);
-    if (FF_UNLIKELY(mark->clock >= p->open_clock)) {
-        p->open->tag |=
-            mark->clock > p->open_clock || (mark->bits & bits) ? OPEN_SUSPECT_OBJECT : 0;
-        bits |= mark->bits;
+FF_NOINLINE static void mark_crowded_key(key_mark *mark, ff_value *object, uint32_t tag) {
+    const key_mark *last = mark + SPARE_KEY_MARKS;
+    while (mark->clock == object->length && mark->tag != tag && mark < last) {
+        mark++;
     }
-    *mark = (key_mark){p->open_clock, bits};
+    if (mark->clock >= object->length) {
+        object->tag |= MAY_REPEAT_KEY;
+    } else {
+        *mark = (key_mark){object->length, tag};
+    }
+}
+
+FF_INLINE void mark_key(parser *p, uint64_t hash, uint32_t tag) {
+    key_mark *mark =
+        &p->document->key_marks[((uint32_t)hash + p->depth_left) & p->document->key_mark_mask];
+    uint32_t clock = p->open->length;
+    if (FF_UNLIKELY(mark->clock >= clock)) {
+        mark_crowded_key(mark, p->open, tag);
+    } else {
+        mark->clock = clock;
+        mark->tag = tag;
+    }
+}
+
+/* Whether the next token is `c`. */
+FF_INLINE bool comes_next(parser *p, char c) {
+    if (FF_LIKELY(*p->at == c)) {
+        return true;
+    }
+    skip_space(p);
+    return *p->at == c;
 }
 
 FF_INLINE bool read_key(parser *p) {
-    if (FF_UNLIKELY(*p->at != '"')) {
+    if (FF_UNLIKELY(!comes_next(p, '"'))) {
         return stop(p, FF_SYNTAX_EXPECTED_KEY);
     }
     if (!read_string(p)) {
@@ -212,16 +267,12 @@ FF_INLINE bool read_key(parser *p) {
     }
     ff_value *key = p->next++;
     uint64_t hash = ff_hash_padded(key->text, key->length);
-    key->tag = ff_key_tag(hash);
-    mark_key(p, hash);
-    if (FF_UNLIKELY(*p->at != ':')) {
-        skip_space(p);
-        if (*p->at != ':') {
-            return stop(p, FF_SYNTAX_EXPECTED_COLON);
-        }
+    uint32_t tag = key->tag = ff_key_tag(hash);
+    mark_key(p, hash, tag);
+    if (FF_UNLIKELY(!comes_next(p, ':'))) {
+        return stop(p, FF_SYNTAX_EXPECTED_COLON);
     }
-    p->at++;
-    skip_gap(p);
+    skip_separator(p);
     return true;
 }
 
@@ -236,11 +287,12 @@ FF_COLD static bool grow_tape(ff_document *document, const char *at) {
                     FF_MIN(FF_MAX(likely, document->tape_capacity + 1), MOST_ENTRIES))) {
         return fault(document, at, FF_SYNTAX_NO_MEMORY) != NULL;
     }
+    document->last_room = document->root + document->tape_capacity - 2;
     return true;
 }
 
 FF_INLINE bool make_room(parser *p) {
-    if (FF_LIKELY(p->next <= p->last)) {
+    if (FF_LIKELY(p->next <= p->document->last_room)) {
         return true;
     }
     ptrdiff_t next = p->next - p->document->root;
@@ -250,22 +302,17 @@ FF_INLINE bool make_room(parser *p) {
     }
     p->next = p->document->root + next;
     p->open = p->document->root + open;
-    p->last = p->document->root + p->document->tape_capacity - 2;
     return true;
 }
 
-FF_INLINE bool open_container(parser *p, ff_kind kind) {
+FF_INLINE bool open_container(parser *p, unsigned flags) {
     if (FF_UNLIKELY(p->depth_left-- == 0)) {
         return stop(p, FF_SYNTAX_TOO_DEEP);
     }
-    uint32_t parent = (uint32_t)(p->open - p->document->root);
+    uint32_t distance = (uint32_t)(p->next - p->open);
     p->open = p->next++;
-    p->open->text = p->at;
-    p->open->tag = parent << FF_KIND_BITS | kind;
-    p->open->length = p->open_clock;
-    p->open_clock = clock_at(p, p->at);
-    p->at++;
-    skip_space(p);
+    p->open->text = p->at++;
+    p->open->tag = distance << FF_KIND_BITS | flags;
     return true;
 }
 
@@ -298,17 +345,15 @@ FF_NOINLINE static bool check_keys(ff_document *document, const ff_value *object
     return found != FF_SAMENESS_NO_MEMORY;
 }
 
-FF_INLINE bool close_container(parser *p, ff_kind kind) {
+/* Returns the tag that it had while it was open. */
+FF_INLINE uint32_t close_container(parser *p, ff_kind kind) {
     ff_value *closed = p->open;
     uint32_t open_tag = closed->tag;
     p->at++;
     p->depth_left++;
-    p->open = p->document->root + (open_tag >> FF_KIND_BITS);
-    p->open_clock = closed->length;
     closed->length = (uint32_t)(p->at - closed->text);
     closed->tag = (uint32_t)(p->next - closed) << FF_KIND_BITS | kind;
-    return kind == FF_ARRAY || FF_LIKELY((open_tag & FF_KIND_MASK) != OPEN_SUSPECT_OBJECT) ||
-           check_keys(p->document, closed);
+    return open_tag;
 }
 
 typedef enum progress {
@@ -318,45 +363,38 @@ typedef enum progress {
     OPENED_OBJECT
 } progress;
 
-FF_INLINE progress begin_value(parser *p) {
-    char first = *p->at;
-    if (first == '"') {
-        if (!read_string(p)) {
-            return FAILED;
+/* `flags` are those for a container that begins here. */
+FF_INLINE progress begin_value(parser *p, unsigned flags) {
+    for (;; skip_space(p)) {
+        char first = *p->at;
+        if (FF_LIKELY(first == '"')) {
+            if (!read_string(p)) {
+                return FAILED;
+            }
+            p->next++->tag = single(FF_STRING);
+            return READ_SCALAR;
         }
-        p->next++->tag = single(FF_STRING);
-        return READ_SCALAR;
-    }
-    if (first == '{') {
-        return open_container(p, FF_OBJECT) ? OPENED_OBJECT : FAILED;
-    }
-    if (first == '[') {
-        return open_container(p, FF_ARRAY) ? OPENED_ARRAY : FAILED;
-    }
-    return (first > '9' ? read_literal(p) : read_number(p)) ? READ_SCALAR : FAILED;
-}
-
-/* Steps past a comma, if one follows a value. */
-FF_INLINE bool take_comma(parser *p) {
-    if (*p->at != ',') {
-        if (FF_LIKELY((unsigned char)*p->at > ' ')) {
-            return false;
+        if (first == '{') {
+            return open_container(p, flags) ? OPENED_OBJECT : FAILED;
         }
-        skip_space(p);
-        if (*p->at != ',') {
-            return false;
+        if (first == '[') {
+            return open_container(p, flags) ? OPENED_ARRAY : FAILED;
+        }
+        if (first > '9') {
+            return read_literal(p) ? READ_SCALAR : FAILED;
+        }
+        if (FF_LIKELY(first > ' ') || !ff_is_space(first)) {
+            return read_number(p) ? READ_SCALAR : FAILED;
         }
     }
-    p->at++;
-    skip_gap(p);
-    return true;
 }
 
 /* A state machine in labels: objects and arrays each have their own copy of every branch, which
  * is what lets the processor predict them. */
 /* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size) */
 FF_INLINE bool read_value(parser *p) {
-    progress begun = begin_value(p);
+    uint32_t open_tag;
+    progress begun = begin_value(p, 0);
     if (begun == READ_SCALAR) {
         return true;
     }
@@ -364,78 +402,92 @@ opened:
     if (FF_UNLIKELY(begun == FAILED)) {
         return false;
     }
+    if (FF_UNLIKELY(*p->at <= ' ')) {
+        skip_space(p);
+    }
     if (begun == OPENED_ARRAY) {
         if (*p->at == ']') {
             goto array_end;
         }
         goto item;
     }
+    p->open->length = ++p->document->key_clock;
     if (*p->at == '}') {
         goto object_end;
     }
 
 member:
-    begun = make_room(p) && read_key(p) ? begin_value(p) : FAILED;
+    begun = make_room(p) && read_key(p) ? begin_value(p, 0) : FAILED;
     if (begun != READ_SCALAR) {
         goto opened;
     }
 after_member:
-    if (take_comma(p)) {
+    if (FF_LIKELY(*p->at == ',')) {
+        skip_separator(p);
         goto member;
     }
     if (FF_UNLIKELY(*p->at != '}')) {
-        return stop(p, FF_SYNTAX_UNCLOSED_OBJECT);
+        if (!ff_is_space(*p->at)) {
+            return stop(p, FF_SYNTAX_UNCLOSED_OBJECT);
+        }
+        skip_space(p);
+        goto after_member;
     }
 object_end:
-    if (!close_container(p, FF_OBJECT)) {
+    open_tag = close_container(p, FF_OBJECT);
+    if (FF_UNLIKELY(open_tag & MAY_REPEAT_KEY) && !check_keys(p->document, p->open)) {
         return false;
     }
     goto closed;
 
 item:
-    begun = make_room(p) ? begin_value(p) : FAILED;
+    begun = make_room(p) ? begin_value(p, IN_ARRAY) : FAILED;
     if (begun != READ_SCALAR) {
         goto opened;
     }
 after_item:
-    if (take_comma(p)) {
+    if (FF_LIKELY(*p->at == ',')) {
+        skip_separator(p);
         goto item;
     }
     if (FF_UNLIKELY(*p->at != ']')) {
-        return stop(p, FF_SYNTAX_UNCLOSED_ARRAY);
-    }
-array_end:
-    close_container(p, FF_ARRAY);
-
-closed:
-    if (p->open_clock == 0) {
-        return true;
-    }
-    if ((p->open->tag & FF_KIND_MASK) == FF_ARRAY) {
+        if (!ff_is_space(*p->at)) {
+            return stop(p, FF_SYNTAX_UNCLOSED_ARRAY);
+        }
+        skip_space(p);
         goto after_item;
     }
-    goto after_member;
+array_end:
+    open_tag = close_container(p, FF_ARRAY);
+
+closed:
+    p->open -= open_tag >> FF_KIND_BITS;
+    if (open_tag & IN_ARRAY) {
+        goto after_item;
+    }
+    /* Only the root is at no distance from its parent. */
+    if (open_tag > FF_KIND_MASK) {
+        goto after_member;
+    }
+    return true;
 }
 
 /* Leaves the outcome in the document. */
 FF_INLINE void ff_parse(ff_document *document, size_t depth) {
     parser p = {
         .document = document,
-        .text = document->text,
         .stop = document->stops,
         .at = document->text,
         .next = document->root,
-        .last = document->root + document->tape_capacity - 2,
         .open = document->root,
         .depth_left = depth,
     };
     if (FF_UNLIKELY(memcmp(p.at, "\xEF\xBB\xBF", 3) == 0)) {
         p.at += 3;
     }
-    skip_space(&p);
-    if (read_value(&p)) {
+    if (read_value(&p) && FF_UNLIKELY(p.at != document->text + document->length)) {
         skip_space(&p);
-        if (FF_UNLIKELY(p.at != p.text + document->length)) {
+        if (p.at != document->text + document->length) {
             stop(&p, FF_SYNTAX_TRAILING_TEXT);
         }
     }

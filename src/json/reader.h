@@ -36,14 +36,17 @@ typedef struct ff_document {
     size_t offset;    /* and where, if it failed */
     bool is_ascii;
     size_t tape_capacity;
+    const ff_value *last_room; /* Up to here the tape has room for a member. */
     size_t text_capacity;
     char *block; /* That holds `text` */
     uint32_t *stops;
     size_t stop_capacity;
     struct ff_key_mark *key_marks;
-    size_t key_mark_count;
+    size_t key_mark_mask;
     uint32_t key_clock;
-    char *key_table; /* For the search for a repeat in a wide object */
+    ff_syntax (*read)(struct ff_document *document, ff_text text,
+                      size_t depth); /* For this processor */
+    char *key_table;                 /* For the search for a repeat in a wide object */
     size_t key_table_capacity;
 } ff_document;
 
@@ -66,7 +69,12 @@ const ff_value *ff_document_copy(const ff_document *document, void *block);
 /* The same, to a block of `arena`. NULL when memory runs out. */
 const ff_value *ff_document_keep(const ff_document *document, ff_arena *arena);
 
+ff_document *ff_new_context_document(formfit_context *context);
+
 /* The context's own document, which the next public call reuses. NULL when memory runs out. */
-ff_document *ff_context_document(formfit_context *context);
+FF_INLINE ff_document *ff_context_document(formfit_context *context) {
+    ff_document *document = context->scratch[FF_SCRATCH_DOCUMENT];
+    return FF_LIKELY(document) ? document : ff_new_context_document(context);
+}
 
 #endif

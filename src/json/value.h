@@ -70,12 +70,19 @@ FF_INLINE bool ff_string_is(const ff_value *value, const char *string) {
 
 /* The entry after `value` and all that it holds. Not for keys. */
 FF_INLINE const ff_value *ff_after(const ff_value *value) {
-    return value + (value->tag >> FF_KIND_BITS);
+    /* In bytes, since where an entry has 16 of them the two shifts then cancel. */
+    size_t bytes = (size_t)((uint64_t)(value->tag & ~FF_KIND_MASK) * sizeof *value >> FF_KIND_BITS);
+    return (const ff_value *)((const char *)value + bytes);
 }
 
 /* The tag of a key whose text has this hash. */
 FF_INLINE uint32_t ff_key_tag(uint64_t hash) {
     return ((uint32_t)hash & ~FF_KIND_MASK) | FF_STRING;
+}
+
+/* Both in one word, so that keys which differ are told apart by one comparison. */
+FF_INLINE uint64_t ff_length_and_tag(const ff_value *key) {
+    return ff_load64((const char *)key + offsetof(ff_value, length));
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare. */

@@ -49,9 +49,14 @@ static void the_conformance_files_are_read_or_refused(void **state) {
 
 static void strings_are_read_alike_at_every_position_and_length(void **state) {
     (void)state;
-    static const char *const pieces[][2] = {
-        {"\\\"", "\""},   {"\\\\", "\\"}, {"\\u00e9", "é"},  {"\\ud83d\\ude00", "😀"},
-        {"\x7f", "\x7f"}, {"😀", "😀"},     {"! #[]", "! #[]"}};
+    static const char *const pieces[][2] = {{"\\\"", "\""},
+                                            {"\\u0041\\u07ff\\u0800\\n", "A\u07ff\u0800\n"},
+                                            {"\\\\", "\\"},
+                                            {"\\u00e9", "é"},
+                                            {"\\ud83d\\ude00", "😀"},
+                                            {"\x7f", "\x7f"},
+                                            {"😀", "😀"},
+                                            {"! #[]", "! #[]"}};
     ff_document document = {.allocator = &ff_system_allocator};
     for (size_t piece = 0; piece < FF_COUNT(pieces); piece++) {
         for (int before = 0; before < 140; before++) {
@@ -116,6 +121,78 @@ static void a_repeated_key_is_found_however_far_apart_and_however_spelt(void **s
     ff_document_free(&document);
 }
 
+static void each_key_of_a_crowded_object_is_found_when_it_is_repeated(void **state) {
+    (void)state;
+    ff_document document = {.allocator = &ff_system_allocator};
+    ff_buffer text = {.allocator = &ff_system_allocator};
+    ff_put(&text, "{\"k\":0");
+    for (int i = 0; i < 200; i++) {
+        ff_put_format(&text, ",\"k%d\":0", i);
+        size_t length = text.length;
+        for (int repeated = 0; repeated <= i + 1; repeated++) {
+            ff_put_format(&text, ",\"k%d\":0}", repeated);
+            assert_int_equal(read_exactly(&document, ff_buffer_text(&text)),
+                             repeated <= i ? FF_SYNTAX_REPEATED_KEY : FF_SYNTAX_OK);
+            text.length = length;
+        }
+    }
+    ff_buffer_free(&text);
+    ff_document_free(&document);
+}
+
+static void a_repeated_key_is_found_while_the_key_clock_starts_again(void **state) {
+    (void)state;
+    ff_document document = {.allocator = &ff_system_allocator};
+    const ff_text text = FF_TEXT("[{},{},{},{\"a\":1,\"a\":2}]");
+    assert_int_equal(read_exactly(&document, text), FF_SYNTAX_REPEATED_KEY);
+    document.key_clock = UINT32_MAX - 50;
+    for (int i = 0; i < 30; i++) {
+        assert_int_equal(read_exactly(&document, text), FF_SYNTAX_REPEATED_KEY);
+    }
+    assert_true(document.key_clock < 1000);
+    ff_document_free(&document);
+}
+
+static void any_white_space_may_stand_between_any_tokens(void **state) {
+    (void)state;
+    static const char *const breaks[] = {"", "\n", "\r\n", "\t", " \n", "\n\n", "\n\t"};
+    static const char *const tokens[] = {"{", "\"a\"", ":", "[", "\"b\"", ",", "1", ",", "{", "}",
+                                         ",", "null",  "]", ",", "\"c\"", ":", "[", "]", "}", ""};
+    ff_document document = {.allocator = &ff_system_allocator};
+    ff_buffer text = {.allocator = &ff_system_allocator};
+    for (size_t i = 0; i < FF_COUNT(breaks); i++) {
+        for (int indentation = 0; indentation < 40; indentation++) {
+            ff_buffer_clear(&text);
+            for (size_t token = 0; token < FF_COUNT(tokens); token++) {
+                ff_put_format(&text, "%s%*s%s", breaks[i], indentation, "", tokens[token]);
+            }
+            assert_int_equal(read_exactly(&document, ff_buffer_text(&text)), FF_SYNTAX_OK);
+            ff_buffer_clear(&text);
+            ff_write_value(&text, document.root);
+            assert_string_equal(ff_buffer_text(&text).data, "{\"a\":[\"b\",1,{},null],\"c\":[]}");
+        }
+    }
+    ff_buffer_free(&text);
+    ff_document_free(&document);
+}
+
+static void a_literal_with_any_byte_changed_is_refused(void **state) {
+    (void)state;
+    static const char *const literals[] = {"true", "false", "null"};
+    ff_document document = {.allocator = &ff_system_allocator};
+    for (size_t i = 0; i < FF_COUNT(literals); i++) {
+        size_t length = strlen(literals[i]);
+        for (size_t changed = 0; changed < length * 256; changed++) {
+            char text[8];
+            memcpy(text, literals[i], length);
+            text[changed / 256] = (char)changed;
+            assert_int_equal(read_exactly(&document, (ff_text){text, length}) == FF_SYNTAX_OK,
+                             memcmp(text, literals[i], length) == 0);
+        }
+    }
+    ff_document_free(&document);
+}
+
 static void writing_keeps_digits_and_lone_surrogates(void **state) {
     (void)state;
     ff_document document = parse(
@@ -163,6 +240,10 @@ int main(void) {
         cmocka_unit_test(strings_are_read_alike_at_every_position_and_length),
         cmocka_unit_test(bad_bytes_are_found_at_every_position),
         cmocka_unit_test(a_repeated_key_is_found_however_far_apart_and_however_spelt),
+        cmocka_unit_test(each_key_of_a_crowded_object_is_found_when_it_is_repeated),
+        cmocka_unit_test(a_repeated_key_is_found_while_the_key_clock_starts_again),
+        cmocka_unit_test(any_white_space_may_stand_between_any_tokens),
+        cmocka_unit_test(a_literal_with_any_byte_changed_is_refused),
         cmocka_unit_test(writing_keeps_digits_and_lone_surrogates),
         cmocka_unit_test(malformed_text_gets_its_place_and_cause),
     };
