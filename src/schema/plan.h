@@ -145,6 +145,7 @@ typedef struct ff_step {
     uint8_t keyword_id; /* The ff_keyword of `keyword` */
     bool sifts_by_keys; /* Several branches of this union have `needed_keys`. */
     const ff_node **branches;
+    const ff_node *node;     /* Whose step it is */
     const ff_value *keyword; /* Its key in the source */
     union {
         ff_text anchor;
@@ -162,6 +163,7 @@ FF_INLINE bool ff_is_union(const ff_step *step) {
 typedef enum ff_method {
     FF_ACCEPT,
     FF_REJECT,
+    FF_BY_STEP,    /* The one step of a node that bears on the value */
     FF_BY_STEPS,   /* A node with steps */
     FF_WITH_CARE,  /* A node that needs tracking, or applies one that does */
     FF_BY_CHOICES, /* A node's choices, and then its rules */
@@ -258,19 +260,18 @@ FF_INLINE ff_route ff_own_route(const ff_node *node, ff_kind kind) {
 }
 
 struct formfit_schema {
-    const ff_node *root;
-    const ff_node *second_node; /* Where the cold nodes start, for fetching ahead; or the root */
-    uint32_t node_count;
-    formfit_formats formats;
-    size_t source_bytes; /* With all that it refers to */
     formfit_allocator allocator;
-    /* What a verdict reads follows this struct, close together. The text and the other nodes, which
-     * most verdicts never touch, are kept apart. */
     ff_arena arena;
-    ff_arena cold_arena;
+    ff_arena cold_arena; /* For the text and all nodes but the root, which few verdicts touch */
     ff_pattern_set patterns;
+    size_t source_bytes; /* With all that it refers to */
+    uint32_t node_count;
     bool is_part; /* Its root was chosen by a pointer, so "#" means a document around it. */
     formfit_schema *shown; /* From `x-formfit-shown` at the root, or NULL */
+    /* What a verdict reads starts here, and goes on in `arena`, which follows this struct. */
+    const ff_node *root;
+    const ff_node *second_node; /* Where the cold nodes start, for fetching ahead; or the root */
+    formfit_formats formats;
 };
 
 /* The schema that a model is shown. A typed binding may judge by a looser one, and leave the rest

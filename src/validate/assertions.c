@@ -131,6 +131,12 @@ FF_INLINE ff_verdict check_equal(ff_evaluator *evaluator, const ff_value *a, con
                    ? FF_PASSES
                    : FF_FAILS;
     }
+    /* A plain integer has one spelling, unless it is -0. */
+    if (ff_kind_of(a) == FF_INTEGER && ff_kind_of(b) == FF_INTEGER && *a->text != '-' &&
+        *b->text != '-') {
+        return a->length == b->length && ff_equal_padded(a->text, b->text, a->length) ? FF_PASSES
+                                                                                      : FF_FAILS;
+    }
     if (a->tag != b->tag && !ff_is(a, FF_NUMBERS)) {
         return FF_FAILS;
     }

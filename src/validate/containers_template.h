@@ -57,85 +57,140 @@ FF_INLINE bool is_passing_scalar(const ff_value *value, unsigned passes) {
     return (passes & ~FF_CONTAINERS) >> ff_kind_of(value) & 1;
 }
 
-static ff_verdict check_members(ff_evaluator *evaluator, const void *operand,
-                                const ff_value *value) {
-    const ff_object_rules *rules = operand;
+FF_NOINLINE static ff_verdict
+check_each_member(ff_evaluator *evaluator, const ff_object_rules *rules, const ff_value *value) {
     ff_verdict verdict = FF_PASSES;
     uint32_t missing = rules->required_count;
     uint32_t unmet = rules->enough_names;
     const ff_value *end = ff_after(value);
-    int64_t steps = -1;
+    evaluator->steps--;
     for (const ff_value *key = value + 1; key < end;) {
-        steps--;
-        ff_kind kind = ff_kind_of(key + 1);
+        evaluator->steps--;
         const ff_name *name = ff_names_guess(&rules->names, key, &evaluator->steps);
+        ff_kind kind = ff_kind_of(key + 1);
         if (name && (unsigned)name->passes_anyway >> kind & 1) {
             key += 2;
             continue;
         }
         name = ff_names_confirm(&rules->names, name, key, &evaluator->steps);
-        unsigned passes = rules->others_pass;
-        if (name) {
-            unmet--;
+        ff_verdict member = FF_PASSES;
+        if (FF_LIKELY(name)) {
             missing -= name->required;
-            passes = name->route.passes;
-        }
-        if (passes >> kind & 1 && kind < FF_ARRAY) {
-            key += 2;
-        } else {
-            ff_verdict member = FF_PASSES;
-            if (FF_LIKELY(name && can_take(evaluator, &name->route, kind))) {
+            if (FF_UNLIKELY(--unmet == 0)) {
+                end = key;
+            }
+            if ((unsigned)name->passing_scalars >> kind & 1) {
+                key += 2;
+                continue;
+            }
+            if (FF_LIKELY(can_take(evaluator, &name->route, kind))) {
                 member = take(evaluator, &name->route, key + 1);
-            } else if (!(passes >> kind & 1)) {
+            } else if (!((unsigned)name->route.passes >> kind & 1)) {
                 member = check_member(evaluator, rules, name, key);
             }
-            if (FF_UNLIKELY(member != FF_PASSES) && (verdict = member) == FF_FAILS) {
-                break;
-            }
-            key = ff_after(key + 1);
+        } else if (!((unsigned)rules->others_pass >> kind & 1)) {
+            member = check_member(evaluator, rules, NULL, key);
         }
-        if (unmet == 0) {
+        if (FF_UNLIKELY(member != FF_PASSES) && (verdict = member) == FF_FAILS) {
             break;
         }
+        key = ff_after(key + 1);
     }
-    evaluator->steps += steps;
     return missing ? FF_FAILS : verdict;
 }
 
-/* Applies one schema to each child from `child` on. `stride` is 1 for items, and 2 for members. */
+/* The first key of `object` with the length and the hash of `wanted`, or NULL. */
+FF_INLINE const ff_value *guess_key(ff_evaluator *evaluator, const ff_value *object,
+                                    const ff_value *wanted) {
+    int64_t steps = evaluator->steps - 1;
+    const ff_value *found = NULL;
+    FF_EACH_MEMBER(key, object) {
+        if (ff_length_and_tag(key) == ff_length_and_tag(wanted)) {
+            found = key;
+            break;
+        }
+        steps--;
+    }
+    evaluator->steps = steps;
+    return found;
+}
+
+/* An `if`, and many a branch, asks about one property. A search for it needs no table. */
+static ff_verdict check_members(ff_evaluator *evaluator, const void *operand,
+                                const ff_value *value) {
+    const ff_object_rules *rules = operand;
+    if (rules->enough_names != 1) {
+        return check_each_member(evaluator, rules, value);
+    }
+    const ff_name *name = rules->names.entries;
+    const ff_value *key = guess_key(evaluator, value, &name->key);
+    if (!key) {
+        return name->required ? FF_FAILS : FF_PASSES;
+    }
+    if (FF_UNLIKELY(!ff_name_is_surely(name, key->text))) {
+        return check_each_member(evaluator, rules, value);
+    }
+    ff_kind kind = ff_kind_of(key + 1);
+    if ((unsigned)name->route.passes >> kind & 1) {
+        return FF_PASSES;
+    }
+    return can_take(evaluator, &name->route, kind) ? take(evaluator, &name->route, key + 1)
+                                                   : check_member(evaluator, rules, name, key);
+}
+
+/* Applies one schema to each child from `child` on. `stride` is 1 for items, and 2 for members.
+ * `*count` starts at the children that were passed over, and all are paid for here. */
 FF_INLINE ff_verdict check_each(ff_evaluator *evaluator, const ff_node *schema,
                                 const ff_child_route *route, const ff_value *child,
                                 const ff_value *end, size_t stride, size_t *count) {
     ff_verdict verdict = FF_PASSES;
-    size_t seen = 0;
-    const unsigned passes = route->passes;
+    size_t seen = *count;
     for (; child < end; seen++) {
         const ff_value *value = child + stride - 1;
-        if (is_passing_scalar(value, passes)) {
-            child += stride;
-            continue;
-        }
+        ff_kind kind = ff_kind_of(value);
+        ff_verdict applied = FF_PASSES;
         child = ff_after(value);
-        if (schema && !(passes >> ff_kind_of(value) & 1)) {
-            ff_verdict applied = can_take(evaluator, route, ff_kind_of(value))
-                                     ? take(evaluator, route, value)
-                                     : judge(evaluator, schema, value);
-            if (FF_UNLIKELY(applied != FF_PASSES) && (verdict = applied) == FF_FAILS) {
-                break;
-            }
+        if (FF_LIKELY(can_take(evaluator, route, kind))) {
+            applied = take(evaluator, route, value);
+        } else if (schema && !((unsigned)route->passes >> kind & 1)) {
+            applied = judge(evaluator, schema, value);
+        }
+        if (FF_UNLIKELY(applied != FF_PASSES) && (verdict = applied) == FF_FAILS) {
+            break;
         }
     }
     evaluator->steps -= 1 + (int64_t)(seen / 2);
-    *count += seen;
+    *count = seen;
     return verdict;
+}
+
+/* The first child that is not a scalar of the kinds that pass, or the container's end. */
+FF_INLINE const ff_value *skip_passing(const ff_value *container, unsigned passes, size_t stride) {
+    const ff_value *child = container + 1;
+    const ff_value *end = ff_after(container);
+    while (child < end && is_passing_scalar(child + stride - 1, passes)) {
+        child += stride;
+    }
+    return child;
+}
+
+FF_NOINLINE static ff_verdict check_any_values(ff_evaluator *evaluator,
+                                               const ff_object_rules *rules, const ff_value *object,
+                                               const ff_value *first) {
+    size_t count = (size_t)(first - object) / 2;
+    return check_each(evaluator, rules->additional, &(ff_child_route){.passes = rules->others_pass},
+                      first, ff_after(object), 2, &count);
 }
 
 static ff_verdict check_values(ff_evaluator *evaluator, const void *operand,
                                const ff_value *value) {
     const ff_object_rules *rules = operand;
-    size_t count = 0;
-    return check_each(evaluator, rules->additional, &(ff_child_route){.passes = rules->others_pass},
-                      value + 1, ff_after(value), 2, &count);
+    const ff_value *first = skip_passing(value, rules->others_pass, 2);
+    if (first < ff_after(value)) {
+        return check_any_values(evaluator, rules, value, first);
+    }
+    evaluator->steps -= 1 + (int64_t)((size_t)(first - value) / 8);
+    return FF_PASSES;
 }
 
 FF_NOINLINE static ff_verdict
@@ -224,16 +279,12 @@ FF_NOINLINE static ff_verdict check_any_items(ff_evaluator *evaluator, const ff_
 
 static ff_verdict check_items(ff_evaluator *evaluator, const void *operand, const ff_value *value) {
     const ff_array_rules *rules = operand;
-    const ff_value *item = value + 1;
-    const ff_value *end = ff_after(value);
-    while (item < end && is_passing_scalar(item, rules->rest_route.passes)) {
-        item++;
+    const ff_value *first = skip_passing(value, rules->rest_route.passes, 1);
+    size_t count = (size_t)(first - value) - 1;
+    if (first < ff_after(value) || (rules->unique && count > 1)) {
+        return check_any_items(evaluator, rules, value, first);
     }
-    size_t count = (size_t)(item - value) - 1;
     evaluator->steps -= 1 + (int64_t)(count / 4);
-    if (item < end || (rules->unique && count > 1)) {
-        return check_any_items(evaluator, rules, value, item);
-    }
     return count >= rules->min_items && count <= rules->max_items ? FF_PASSES : FF_FAILS;
 }
 

@@ -6,6 +6,15 @@ ff_verdict ff_evaluate(ff_evaluator *evaluator, const ff_node *node, const ff_va
     return judge_instance(evaluator, node, value, scope);
 }
 
+ff_verdict ff_evaluate_root(ff_evaluator *evaluator, const ff_value *value) {
+    evaluator->scope = NULL;
+    return judge(evaluator, evaluator->schema->root, value);
+}
+
+ff_verdict ff_evaluate_root_again(ff_evaluator *evaluator, const ff_value *value) {
+    return judge_again(evaluator, evaluator->schema->root, value);
+}
+
 bool ff_mark_evaluated(ff_evaluator *evaluator, const ff_node *node, const ff_value *value,
                        const ff_scope *scope, uint64_t *marks) {
     /* What is remembered of a node includes its own `unevaluated*`. */

@@ -47,7 +47,15 @@ ff_evaluator *ff_evaluator_prepare(formfit_context *context) {
 
 ff_evaluator *ff_evaluator_start(formfit_context *context, const formfit_schema *schema,
                                  size_t instance_bytes, ff_purpose purpose) {
-    return ff_evaluator_open(context, schema, instance_bytes, purpose);
+    ff_evaluator *evaluator = context->scratch[FF_SCRATCH_EVALUATOR];
+    if ((!evaluator || evaluator->is_careful) && !(evaluator = ff_evaluator_prepare(context))) {
+        return NULL;
+    }
+    ff_evaluator_aim(evaluator, schema, instance_bytes, purpose);
+    if (context->deadline > 0) {
+        ff_become_careful(evaluator);
+    }
+    return evaluator;
 }
 
 void ff_evaluator_renew(ff_evaluator *evaluator, size_t instance_bytes) {

@@ -69,25 +69,29 @@ FF_INLINE int64_t ff_carefree_steps(size_t instance_bytes) {
     return FF_CAREFREE_STEPS + FF_CAREFREE_STEPS_PER_BYTE * (int64_t)instance_bytes;
 }
 
-/* ff_evaluator_start(), inlined for the hot paths. */
-FF_INLINE ff_evaluator *ff_evaluator_open(formfit_context *context, const formfit_schema *schema,
-                                          size_t instance_bytes, ff_purpose purpose) {
-    ff_evaluator *evaluator = context->scratch[FF_SCRATCH_EVALUATOR];
-    if (FF_UNLIKELY(!evaluator || evaluator->is_careful)) {
-        evaluator = ff_evaluator_prepare(context);
-        if (!evaluator) {
-            return NULL;
-        }
-    }
+FF_INLINE void ff_evaluator_aim(ff_evaluator *evaluator, const formfit_schema *schema,
+                                size_t instance_bytes, ff_purpose purpose) {
     evaluator->steps = ff_carefree_steps(instance_bytes);
     evaluator->schema = schema;
     evaluator->instance_bytes = instance_bytes;
     evaluator->produces = purpose == FF_TO_PRODUCE && schema->formats != FORMFIT_FORMATS_ANNOTATE;
-    if (FF_UNLIKELY(context->deadline > 0)) {
-        ff_become_careful(evaluator);
+}
+
+/* ff_evaluator_start(), with its usual case inlined. */
+FF_INLINE ff_evaluator *ff_evaluator_open(formfit_context *context, const formfit_schema *schema,
+                                          size_t instance_bytes, ff_purpose purpose) {
+    ff_evaluator *evaluator = context->scratch[FF_SCRATCH_EVALUATOR];
+    if (FF_UNLIKELY(!evaluator || evaluator->is_careful || context->deadline > 0)) {
+        return ff_evaluator_start(context, schema, instance_bytes, purpose);
     }
+    ff_evaluator_aim(evaluator, schema, instance_bytes, purpose);
     return evaluator;
 }
+
+/* The two halves of ff_evaluate() at the root, for callers to whom a stack frame matters. The
+ * second is only for a value that the first left undecided. */
+ff_verdict ff_evaluate_root(ff_evaluator *evaluator, const ff_value *value);
+ff_verdict ff_evaluate_root_again(ff_evaluator *evaluator, const ff_value *value);
 
 /* Watches the budget and the clock. False if the subschema at hand must stay undecided. */
 bool ff_take_care(ff_evaluator *evaluator);

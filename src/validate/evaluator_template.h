@@ -58,13 +58,55 @@ FF_INLINE ff_verdict check_branches(ff_evaluator *evaluator, combination how, ff
     return combined(how, p.tally);
 }
 
-FF_INLINE ff_verdict check_condition(ff_evaluator *evaluator, const ff_step *step,
-                                     const ff_value *value) {
+/* Each kind of step has a function of its own, so that the simple ones save few registers. */
+typedef ff_verdict step_checker(ff_evaluator *evaluator, const ff_step *step,
+                                const ff_value *value);
+
+FF_INLINE ff_branches branches_of(const ff_step *step) {
+    return (ff_branches){step->branches, step->count};
+}
+
+static ff_verdict check_reference(ff_evaluator *evaluator, const ff_step *step,
+                                  const ff_value *value) {
+    return judge_branch(evaluator, step->branches[0], value);
+}
+
+static ff_verdict check_all_of(ff_evaluator *evaluator, const ff_step *step,
+                               const ff_value *value) {
+    return check_branches(evaluator, EVERY, branches_of(step), SOME_FAILED, value, ALL_KEYS);
+}
+
+static ff_verdict check_not(ff_evaluator *evaluator, const ff_step *step, const ff_value *value) {
+    return check_branches(evaluator, NONE, (ff_branches){step->branches, 1}, 0, value, ALL_KEYS);
+}
+
+FF_NOINLINE static ff_verdict check_rivals(ff_evaluator *evaluator, const ff_step *step,
+                                           const ff_value *value, ff_branches branches) {
+    bool sifts = step->sifts_by_keys && ff_kind_of(value) == FF_OBJECT;
+    uint32_t keys = sifts ? key_bits_of(evaluator, value) : ALL_KEYS;
+    return step->operation == FF_ANY_OF
+               ? check_branches(evaluator, ANY, branches, SOME_PASSED, value, keys)
+               : check_branches(evaluator, EXACTLY_ONE, branches, TWO_PASSED, value, keys);
+}
+
+static ff_verdict check_union(ff_evaluator *evaluator, const ff_step *step, const ff_value *value) {
+    ff_branches left = branches_left(evaluator, step, value);
+    return left.count == 1 ? judge_branch(evaluator, left.first[0], value)
+                           : check_rivals(evaluator, step, value, left);
+}
+
+FF_COLD static ff_verdict check_either_way(ff_evaluator *evaluator, const ff_step *step,
+                                           const ff_value *value) {
+    const ff_node **outcomes = step->branches + 1;
+    ff_branches both = {outcomes + !outcomes[0], (uint32_t) !!outcomes[0] + !!outcomes[1]};
+    return check_branches(evaluator, EITHER_WAY, both, 0, value, ALL_KEYS);
+}
+
+static ff_verdict check_condition(ff_evaluator *evaluator, const ff_step *step,
+                                  const ff_value *value) {
     ff_verdict test = judge_branch(evaluator, step->branches[0], value);
     if (FF_UNLIKELY(test == FF_UNDECIDED)) {
-        const ff_node **outcomes = step->branches + 1;
-        ff_branches both = {outcomes + !outcomes[0], (uint32_t) !!outcomes[0] + !!outcomes[1]};
-        return check_branches(evaluator, EITHER_WAY, both, 0, value, ALL_KEYS);
+        return check_either_way(evaluator, step, value);
     }
     const ff_node *outcome = step->branches[test == FF_PASSES ? 1 : 2];
     return outcome ? judge_branch(evaluator, outcome, value) : FF_PASSES;
@@ -73,25 +115,24 @@ FF_INLINE ff_verdict check_condition(ff_evaluator *evaluator, const ff_step *ste
 /* Dependent schemas and dynamic references never come here: their nodes are judged with care. */
 FF_INLINE ff_verdict check_step(ff_evaluator *evaluator, const ff_step *step,
                                 const ff_value *value) {
-    ff_branches branches = {step->branches, step->count};
-    if (step->operation == FF_IF) {
-        return check_condition(evaluator, step, value);
+    static step_checker *const by_operation[] = {
+        [FF_REF] = check_reference, [FF_ALL_OF] = check_all_of, [FF_ANY_OF] = check_union,
+        [FF_ONE_OF] = check_union,  [FF_NOT] = check_not,       [FF_IF] = check_condition,
+    };
+    return by_operation[step->operation](evaluator, step, value);
+}
+
+/* For a node in which nothing else bears on the value. */
+static ff_verdict check_one_step(ff_evaluator *evaluator, const void *operand,
+                                 const ff_value *value) {
+    const ff_step *step = operand;
+    if (FF_UNLIKELY(evaluator->nested_steps == MOST_NESTED_STEPS)) {
+        return check_with_care(evaluator, step->node, value);
     }
-    if (step->operation <= FF_ALL_OF) {
-        return check_branches(evaluator, EVERY, branches, SOME_FAILED, value, ALL_KEYS);
-    }
-    if (step->operation == FF_NOT) {
-        return check_branches(evaluator, NONE, branches, 0, value, ALL_KEYS);
-    }
-    branches = branches_left(evaluator, step, value);
-    if (branches.count == 1) {
-        return judge_branch(evaluator, branches.first[0], value);
-    }
-    bool sifts = step->sifts_by_keys && ff_kind_of(value) == FF_OBJECT;
-    uint32_t keys = sifts ? key_bits_of(evaluator, value) : ALL_KEYS;
-    return step->operation == FF_ANY_OF
-               ? check_branches(evaluator, ANY, branches, SOME_PASSED, value, keys)
-               : check_branches(evaluator, EXACTLY_ONE, branches, TWO_PASSED, value, keys);
+    evaluator->nested_steps++;
+    ff_verdict verdict = check_step(evaluator, step, value);
+    evaluator->nested_steps--;
+    return verdict;
 }
 
 static ff_verdict check_steps(ff_evaluator *evaluator, const void *operand, const ff_value *value) {

@@ -8,17 +8,18 @@
 /* One for each ff_method. Each pays for its own work. */
 typedef ff_verdict checker(ff_evaluator *evaluator, const void *operand, const ff_value *value);
 
-static checker accept_value, reject_value, check_steps, check_with_care, check_choices, check_name,
-    check_number, check_string, check_items, check_array, check_values, check_members, check_object;
+static checker accept_value, reject_value, check_one_step, check_steps, check_with_care,
+    check_choices, check_name, check_number, check_string, check_items, check_array, check_values,
+    check_members, check_object;
 
 static checker *const checkers[] = {
-    [FF_ACCEPT] = accept_value,      [FF_REJECT] = reject_value,
-    [FF_BY_STEPS] = check_steps,     [FF_WITH_CARE] = check_with_care,
-    [FF_BY_CHOICES] = check_choices, [FF_BY_NAME] = check_name,
-    [FF_BY_NUMBER] = check_number,   [FF_BY_STRING] = check_string,
-    [FF_BY_ITEMS] = check_items,     [FF_BY_ARRAY] = check_array,
-    [FF_BY_VALUES] = check_values,   [FF_BY_MEMBERS] = check_members,
-    [FF_BY_OBJECT] = check_object,
+    [FF_ACCEPT] = accept_value,       [FF_REJECT] = reject_value,
+    [FF_BY_STEP] = check_one_step,    [FF_BY_STEPS] = check_steps,
+    [FF_WITH_CARE] = check_with_care, [FF_BY_CHOICES] = check_choices,
+    [FF_BY_NAME] = check_name,        [FF_BY_NUMBER] = check_number,
+    [FF_BY_STRING] = check_string,    [FF_BY_ITEMS] = check_items,
+    [FF_BY_ARRAY] = check_array,      [FF_BY_VALUES] = check_values,
+    [FF_BY_MEMBERS] = check_members,  [FF_BY_OBJECT] = check_object,
 };
 
 FF_INLINE ff_verdict follow(ff_evaluator *evaluator, ff_route route, const ff_value *value) {
@@ -100,16 +101,11 @@ FF_NOINLINE static ff_verdict check_any_name(ff_evaluator *evaluator, const ff_n
 /* Here and below, the usual case calls nothing, and so needs no stack frame. */
 static ff_verdict check_name(ff_evaluator *evaluator, const void *operand, const ff_value *value) {
     load_text(evaluator, value);
-    if (FF_LIKELY(value->length <= FF_PADDING)) {
-        const ff_value key = {value->text, value->length,
-                              ff_key_tag(ff_hash_padded(value->text, value->length))};
-        evaluator->steps--;
-        const ff_name *name = ff_names_guess(operand, &key, &evaluator->steps);
-        if (!name || FF_LIKELY(ff_name_starts_alike(name, value->text))) {
-            return name ? FF_PASSES : FF_FAILS;
-        }
+    if (FF_UNLIKELY(value->length > FF_PADDING)) {
+        return check_any_name(evaluator, operand, value);
     }
-    return check_any_name(evaluator, operand, value);
+    evaluator->steps--;
+    return ff_names_find_short(operand, value, &evaluator->steps) ? FF_PASSES : FF_FAILS;
 }
 
 FF_INLINE ff_verdict check_all_choices(ff_evaluator *evaluator, const ff_node *node,

@@ -54,22 +54,20 @@ FF_INLINE void start_branches(progress *p, combination how, const ff_node **firs
 FF_INLINE ff_branches branches_left(ff_evaluator *evaluator, const ff_step *step,
                                     const ff_value *value) {
     const ff_discriminator *by = step->discriminator;
+    const ff_branches all = {step->branches, step->count};
     if (!by || ff_kind_of(value) != FF_OBJECT) {
-        return (ff_branches){step->branches, step->count};
+        return all;
     }
-    FF_EACH_MEMBER(key, value) {
-        evaluator->steps--;
-        if (key->tag != by->key.tag || key->length != by->key.length ||
-            !ff_equal_padded(key->text, by->key.text, key->length)) {
-            continue;
-        }
-        if (ff_kind_of(key + 1) != FF_STRING) {
-            return (ff_branches){step->branches, step->count};
-        }
-        const ff_name *name = find_string(evaluator, &by->values, key + 1);
-        return by->left[name ? (size_t)(name - by->values.entries) : by->values.count];
+    const ff_value *key = guess_key(evaluator, value, &by->key);
+    if (!key) {
+        return by->left[by->values.count + 1];
     }
-    return by->left[by->values.count + 1];
+    if (!ff_equal_padded(key->text, by->key.text, key->length) ||
+        ff_kind_of(key + 1) != FF_STRING) {
+        return all;
+    }
+    const ff_name *name = find_string(evaluator, &by->values, key + 1);
+    return by->left[name ? (size_t)(name - by->values.entries) : by->values.count];
 }
 
 /* With `is_marking`, a branch that cannot change the verdict still counts for what it evaluates.

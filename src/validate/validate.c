@@ -29,7 +29,10 @@ FF_INLINE formfit_status judge_value(formfit_context *context, const formfit_sch
     if (FF_UNLIKELY(!evaluator)) {
         return FORMFIT_NO_MEMORY;
     }
-    ff_verdict verdict = ff_evaluate(evaluator, schema->root, value, NULL);
+    ff_verdict verdict = ff_evaluate_root(evaluator, value);
+    if (FF_UNLIKELY(verdict == FF_UNDECIDED)) {
+        verdict = ff_evaluate_root_again(evaluator, value);
+    }
     if (FF_LIKELY(verdict == FF_PASSES)) {
         return FORMFIT_VALID;
     }
@@ -57,7 +60,7 @@ FF_INLINE formfit_status read_text(formfit_context *context, ff_text text, ff_do
 
 formfit_status formfit_validate(formfit_context *context, const formfit_schema *schema,
                                 const char *text, size_t length) {
-    fetch_ahead(schema);
+    fetch_ahead(&schema->root);
     ff_document *document;
     formfit_status status = read_text(context, (ff_text){text, length}, &document);
     if (FF_LIKELY(status == FORMFIT_VALID)) {
@@ -71,7 +74,7 @@ formfit_status formfit_validate(formfit_context *context, const formfit_schema *
 
 formfit_status formfit_verdict(formfit_context *context, const formfit_schema *schema,
                                const char *text, size_t length) {
-    fetch_ahead(schema);
+    fetch_ahead(&schema->root);
     ff_document *document;
     formfit_status status = read_text(context, (ff_text){text, length}, &document);
     if (FF_LIKELY(status == FORMFIT_VALID)) {

@@ -63,6 +63,9 @@ static void a_key_with_the_hash_of_a_name_is_not_that_name(void **state) {
         {"{`properties`:{`A`:{`type`:`integer`},`B`:{`type`:`null`}}}", "{`B`:1}"},
         {"{`anyOf`:[{`required`:[`A`]},{`required`:[`c`]}]}", "{`B`:1}"},
         {"{`enum`:[`A`]}", "`B`"},
+        {"{`enum`:[`A`,`c`]}", "`B`"},
+        {"{`oneOf`:[{`properties`:{`A`:{`const`:`a`}}},{`properties`:{`A`:{`const`:`b`}}}]}",
+         "{`B`:`a`,`A`:`c`}"},
     };
     const twins names = find_twins();
     for (size_t i = 0; i < FF_COUNT(invalid); i++) {
@@ -71,6 +74,37 @@ static void a_key_with_the_hash_of_a_name_is_not_that_name(void **state) {
     assert_int_equal(judge_twins(state, &names, "{`enum`:[`A`,`B`]}", "`B`"), FORMFIT_VALID);
     assert_int_equal(judge_twins(state, &names, "{`properties`:{`A`:false}}", "{`B`:1}"),
                      FORMFIT_VALID);
+}
+
+static void names_of_any_length_are_compared_to_the_last_byte(void **state) {
+    static const char *const cases[][2] = {
+        {"{`required`:[`%s`]}", "{`%s`:1}"},
+        {"{`required`:[`%s`,`z`]}", "{`z`:1,`%s`:1}"},
+        {"{`const`:`%s`}", "`%s`"},
+        {"{`enum`:[`%s`,`z`]}", "`%s`"},
+    };
+    for (size_t length = 1; length < 40; length++) {
+        for (size_t i = 0; i < FF_COUNT(cases) * (length + 1); i++) {
+            char name[40] = {0};
+            char schema[100];
+            char instance[100];
+            size_t changed = i / FF_COUNT(cases);
+            (void)sprintf(schema, cases[i % FF_COUNT(cases)][0], (char *)memset(name, 'a', length));
+            name[changed] = changed < length ? 'b' : '\0';
+            (void)sprintf(instance, cases[i % FF_COUNT(cases)][1], name);
+            assert_int_equal(judge(state, schema, instance),
+                             changed < length ? FORMFIT_INVALID : FORMFIT_VALID);
+        }
+    }
+}
+
+static void a_listed_integer_equals_each_of_its_spellings(void **state) {
+    assert_int_equal(judge(state, "{`const`:0}", "-0"), FORMFIT_VALID);
+    assert_int_equal(judge(state, "{`const`:-0}", "0"), FORMFIT_VALID);
+    assert_int_equal(judge(state, "{`const`:10}", "1e1"), FORMFIT_VALID);
+    assert_int_equal(judge(state, "{`const`:10}", "100"), FORMFIT_INVALID);
+    assert_int_equal(judge(state, "{`const`:123456789012345678}", "123456789012345679"),
+                     FORMFIT_INVALID);
 }
 
 static void a_branch_for_any_other_tag_still_takes_the_tags_that_it_allows(void **state) {
@@ -108,6 +142,8 @@ static void unions_nest_deeper_than_the_quick_recursion_goes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(a_key_with_the_hash_of_a_name_is_not_that_name),
+        WITH_CONTEXT(names_of_any_length_are_compared_to_the_last_byte),
+        WITH_CONTEXT(a_listed_integer_equals_each_of_its_spellings),
         WITH_CONTEXT(a_branch_for_any_other_tag_still_takes_the_tags_that_it_allows),
         WITH_CONTEXT(a_nested_union_that_needs_no_key_is_not_skipped),
         WITH_CONTEXT(unions_nest_deeper_than_the_quick_recursion_goes),

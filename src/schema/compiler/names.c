@@ -4,7 +4,6 @@
 enum {
     /* By chance alone, a table never has this many used slots in a row. */
     LONGEST_RUN = 192,
-    SPARSE_UP_TO = 64,
     LONG_NAME = 1024
 };
 
@@ -38,9 +37,8 @@ bool ff_names_start(ff_compiler *c, ff_names *names, size_t most) {
     if (most >= UINT32_MAX / 2 / sizeof(ff_name)) {
         return ff_needed(c, NULL);
     }
-    /* Small tables can afford to be sparse, which saves the second probe. */
-    size_t wanted = most <= SPARSE_UP_TO ? 4 * most : 2 * most;
-    size_t size = (size_t)2 << (63 - __builtin_clzll(wanted - 1));
+    /* A sparser table saves probes, but loses more by leaving the cache. */
+    size_t size = (size_t)2 << (63 - __builtin_clzll(2 * most - 1));
     ff_name *entries =
         ff_needed(c, ff_arena_allocate(c->arena, most * sizeof *entries + size * sizeof(uint32_t)));
     if (entries) {
@@ -49,6 +47,17 @@ bool ff_names_start(ff_compiler *c, ff_names *names, size_t most) {
         names->mask = (uint32_t)size - 1;
     }
     return entries != NULL;
+}
+
+static void keep_text_near(ff_compiler *c, ff_name *name) {
+    size_t length = name->key.length;
+    if (length <= FF_PADDING) {
+        memcpy(name->short_text, name->key.text, FF_PADDING);
+        return;
+    }
+    /* Longer ones are compared where they stand. */
+    char *copy = length <= 2 * (size_t)FF_PADDING ? ff_arena_allocate(c->arena, length) : NULL;
+    name->long_text = copy ? memcpy(copy, name->key.text, length) : name->key.text;
 }
 
 ff_name *ff_names_add(ff_compiler *c, ff_names *names, const ff_value *string) {
@@ -69,9 +78,8 @@ ff_name *ff_names_add(ff_compiler *c, ff_names *names, const ff_value *string) {
     }
     ff_name *name = &names->entries[names->count++];
     *name = (ff_name){.key = {string->text, string->length, tag}};
-    memcpy(name->head, string->text, FF_PADDING);
-    name->head_mask = (uint8_t)(FF_PADDING - FF_MIN(string->length, FF_PADDING));
-    slots[at] = names->count * (uint32_t)sizeof *name;
+    keep_text_near(c, name);
+    slots[at] = (uint32_t)((char *)slots - (char *)name);
     c->has_long_names |= string->length > LONG_NAME;
     return name;
 }

@@ -82,6 +82,7 @@ ff_step *ff_add_step(ff_compiler *c, ff_subschema *s, ff_operation operation, co
         *step = (ff_step){.operation = operation,
                           .count = (uint32_t)count,
                           .branches = (const ff_node **)(step + 1),
+                          .node = s->node,
                           .keyword_id = (uint8_t)ff_keyword_of(value - 1),
                           .keyword = value - 1};
         *s->next_step = step;

@@ -80,7 +80,10 @@ static ff_route route_through_steps(ff_compiler *c, const ff_node *node, ff_kind
         return (ff_route){FF_WITH_CARE, node};
     }
     const ff_object_rules *merged = kind == FF_OBJECT ? ff_merge_object_rules(c, node) : NULL;
-    return merged ? (ff_route){FF_BY_MEMBERS, merged} : (ff_route){FF_BY_STEPS, node};
+    if (merged) {
+        return (ff_route){FF_BY_MEMBERS, merged};
+    }
+    return step ? (ff_route){FF_BY_STEP, step} : (ff_route){FF_BY_STEPS, node};
 }
 
 void ff_route_node(ff_compiler *c, ff_node *node) {
@@ -141,6 +144,7 @@ static void finish_object_rules(ff_compiler *c, ff_object_rules *rules, ff_match
                                    (may_search && matches_no_pattern(c, rules, name, matcher));
         if (name->matches_no_pattern) {
             name->route = route_to(name->schema ? name->schema : rules->additional);
+            name->passing_scalars = name->route.passes & ~FF_CONTAINERS;
         }
     }
     rules->others_pass = passed_by(rules->additional);
@@ -149,8 +153,7 @@ static void finish_object_rules(ff_compiler *c, ff_object_rules *rules, ff_match
     }
     for (uint32_t i = 0; i < rules->names.count && !rules->names.has_twins; i++) {
         ff_name *name = &rules->names.entries[i];
-        name->passes_anyway =
-            name->required ? 0 : name->route.passes & rules->others_pass & ~FF_CONTAINERS;
+        name->passes_anyway = name->required ? 0 : name->passing_scalars & rules->others_pass;
     }
     rules->enough_names = rules->others_pass == FF_ALL_KINDS ? rules->names.count : FF_UNBOUNDED;
 }
