@@ -94,7 +94,7 @@ static void assert_recovery(sample totals, size_t least_percent) {
     assert_true(totals.recovered * 100 >= totals.tried * least_percent);
 }
 
-/* Some instances only fill in the schema. */
+/* Some instances are schemas themselves. */
 static void keep_untouched(sample *own) {
     if (own->is_valid) {
         ff_put_text(&own->reply, own->text);

@@ -79,5 +79,7 @@ bool ff_is_incidental(const ff_job *job, const ff_trial *trial, const ff_mend_st
     }
     ff_fitter *fitter = &job->scratch->fitter;
     const ff_view *items = ff_item_view(&fitter->views, ff_root_view(fitter), 0);
-    return trial->is_slight || !trial->is_attempt || !(items->accepts & (FF_NUMBERS | FF_ARRAYS));
+    const ff_value *value = job->scratch->document.root;
+    return value + 2 == ff_after(value) || !trial->is_attempt ||
+           !(items->accepts & (FF_NUMBERS | FF_ARRAYS));
 }

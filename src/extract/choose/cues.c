@@ -182,6 +182,7 @@ static bool has_retraction(const ff_job *job, ff_text text, ff_text value) {
         if (senses & (FF_RETRACTS | FF_DISOWNS) || (senses & FF_FAULTS && senses & FF_IS_OWN) ||
             (senses & FF_OPENS_WITH_THAT && senses & FF_DOUBTS) ||
             (senses & FF_ASKS && !(senses & FF_GOES_ON) && ends_with(own.text, "?")) ||
+            (ends_with(own.text, ":") && ff_is_blank(text) && !(senses & FF_QUOTES)) ||
             restates_otherwise(&own, value) || (is_first && is_curt_correction(&own, value))) {
             return true;
         }

@@ -100,6 +100,19 @@ static bool describes(const ff_value *key, const ff_value *schema) {
     return own && is_copy(key + 1, own, 1);
 }
 
+/* Whether a member is a `properties` keyword for the schema's own keys, however it was reworded. */
+static bool lists_types(const ff_value *key, const ff_value *schema) {
+    if (!ff_string_is(key, "properties") || key + 2 == ff_after(key + 1)) {
+        return false;
+    }
+    const ff_value *properties = early_member(schema, FF_TEXT("properties"));
+    const ff_value *type = ff_get(key + 3, "type");
+    return ff_is(type, FF_STRINGS) &&
+           ff_is_listed(ff_value_text(type), "string number integer boolean array") &&
+           early_member(properties, ff_value_text(key + 2)) &&
+           !early_member(properties, FF_TEXT("properties"));
+}
+
 /* It may be inside a tool's definition: {"name": ..., "parameters": SCHEMA}. */
 static bool holds_copy(const ff_value *object, const ff_value *schema, int wrappers) {
     if (object + 1 < ff_after(object) && is_copy(object, schema, 0)) {
@@ -107,7 +120,8 @@ static bool holds_copy(const ff_value *object, const ff_value *schema, int wrapp
     }
     FF_EACH_MEMBER(key, object) {
         if (ff_is(key + 1, FF_OBJECTS)) {
-            return wrappers < MOST_WRAPPERS && holds_copy(key + 1, schema, wrappers + 1);
+            return lists_types(key, schema) ||
+                   (wrappers < MOST_WRAPPERS && holds_copy(key + 1, schema, wrappers + 1));
         }
         if (!is_remark(key) && !ff_string_is(key, "name") && !ff_string_is(key, "type") &&
             !ff_string_is(key, "strict")) {

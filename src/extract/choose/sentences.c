@@ -12,11 +12,13 @@ static const struct {
     {FF_DISOWNS,
      "an_example a_sample dummy made_up made_it_up invented fictional hypothetical* placeholder "
      "please_paste please_provide please_send send_me once_you from_now_on ready_when "
-     "say_continue part_#_of will_follow next_message"},
+     "say_continue part_#_of will_follow next_message example_#"},
     {FF_ILLUSTRATES,
-     "example* e_g for_instance a_template sample_out* illustrat* mock_data typical might to_fill "
+     "example* e_g ^or ^alternatively for_instance a_template sample_out* illustrat* mock_data "
+     "typical might to_fill "
      "something_like will_answer will_reply will_respond should_look this_shape this_form* "
-     "beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek 例如 示例 例え 예시"},
+     "beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek 例： 例: 例如 示例 例え "
+     "예시"},
     {FF_QUOTES,
      "input original before previous* earlier old current draft attempt sample template expected "
      "wrong incorrect bad error do_not observation sent wrote gave provided said says contains "
@@ -29,7 +31,8 @@ static const struct {
      "incorrect current* previous* earlier original* old allowed valid options says said error"},
     {FF_SUPPOSES, "if advice 如有 如果 如需 若"},
     {FF_RETRACTS,
-     "^but ^or ^actually ^oops ^hmm ^oh ^wait, ^sorry, ^no, ^correction, ^edit, ^update, ^ps "
+     "^but ^or ^alternatively ^actually ^oops ^hmm ^oh ^wait, ^sorry, ^no, ^correction, ^edit, "
+     "^update, ^ps "
      "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
      "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
      "i_need "

@@ -11,55 +11,62 @@ enum {
 /* How far a string looks like a blank in a form. */
 typedef enum blankness {
     TEXT,
-    MAY_BE_BLANK, /* "[no answer]" is also real text, so one alone is taken for it. */
+    MAY_BE_BLANK, /* "[no answer]" is also real text, so one alone is taken for that. */
     BLANK,        /* Beside real text, "{{name}}" may be meant for a template. */
     INSTRUCTION   /* "<your name>" is never meant. */
 } blankness;
 
+/* What providers and servers send in place of an answer */
+static const char report_keys[] = "error errors exception refusal detail promptFeedback choices";
+
 /* In any case, and with no regard to spaces. */
-static bool holds(ff_text text, const char *part) {
-    char room[FF_LONGEST_PLAIN_NAME];
-    return ff_text_find(ff_plain_name(text, room), ff_text_of(part)) != SIZE_MAX;
+static bool holds(ff_text text, ff_text part) {
+    char rooms[2][FF_LONGEST_PLAIN_NAME];
+    return ff_text_find(ff_plain_name(text, rooms[0]), ff_plain_name(part, rooms[1])) != SIZE_MAX;
 }
 
 /* "..." or "... 7 more" */
 static bool is_ellipsis(ff_text text) {
-    bool has_digit = false;
-    for (size_t at = 0; at < text.length; at++) {
-        has_digit |= ff_is_digit(text.data[at]);
-    }
     return (ff_text_starts(text, "...") || ff_text_starts(text, FF_ELLIPSIS)) &&
-           (text.length == 3 || has_digit || holds(text, "and") || holds(text, "etc"));
+           (text.length == 3 || ff_is_among(text.data[3], " (") || holds(text, FF_TEXT("and")));
 }
 
-static blankness blankness_of_bracketed(ff_text text) {
+static blankness blankness_of_bracketed(ff_text text, ff_text key) {
     for (size_t i = 1; i + 1 < text.length; i++) {
         if (ff_is_among(text.data[i], "/@=,\"<>[]") || (i == 1 && ff_is_digit(text.data[i]))) {
             return TEXT; /* It is markup, an address or a list. */
         }
     }
-    bool is_phrase = text.data[0] == '<' && memchr(text.data, ' ', text.length);
-    return is_phrase || holds(text, "your") || holds(text, "insert") ? INSTRUCTION : MAY_BE_BLANK;
-}
-
-static blankness blankness_of(ff_text text) {
-    if (text.length < 3 || text.length > LONGEST_PLACEHOLDER) {
-        return TEXT;
-    }
-    char last = text.data[text.length - 1];
-    if ((text.data[0] == '<' && last == '>') || (text.data[0] == '[' && last == ']')) {
-        return blankness_of_bracketed(text);
-    }
-    ff_text ending = ff_text_from(text, text.length - FF_MIN(text.length, 5));
-    bool ends_here = ff_text_is(ending, " here") || ff_text_is(ending, "_HERE");
-    if (ends_here && last == 'e' && (holds(text, "your") || holds(text, "goeshere")) &&
-        !holds(text, "ishere")) {
+    bool is_phrase = memchr(text.data, ' ', text.length) != NULL;
+    if ((is_phrase && text.data[0] == '<') || holds(text, FF_TEXT("your")) ||
+        holds(text, FF_TEXT("insert"))) {
         return INSTRUCTION;
     }
-    bool is_slot = (last == '}' && (ff_text_starts(text, "{{") || ff_text_starts(text, "${"))) ||
-                   (ends_here && last == 'E') || ff_text_starts(text, "YOUR_") ||
-                   ff_text_starts(text, "TODO");
-    return is_slot || (!ff_is_alphanumeric(text.data[0]) && is_ellipsis(text)) ? BLANK : TEXT;
+    if (key.length > 2 && holds(text, key)) {
+        return BLANK;
+    }
+    return is_phrase || (!ff_is_lower(text.data[1]) && ff_is_lower(text.data[2])) ? MAY_BE_BLANK
+                                                                                  : TEXT;
+}
+
+static blankness blankness_of(ff_text text, ff_text key) {
+    char last = text.data[text.length - 1];
+    if ((text.data[0] == '<' && last == '>') || (text.data[0] == '[' && last == ']')) {
+        return blankness_of_bracketed(text, key);
+    }
+    ff_text ending = ff_text_from(text, text.length - FF_MIN(text.length, 5));
+    if (ff_text_is(ending, " here") && !holds(text, FF_TEXT("is here")) &&
+        (holds(text, FF_TEXT("your")) || holds(text, FF_TEXT("goes here")))) {
+        return INSTRUCTION;
+    }
+    if (ff_text_is(text, "string") && key.length > 0 && !holds(key, FF_TEXT("type"))) {
+        return MAY_BE_BLANK;
+    }
+    bool is_slot = last == '}' && (ff_text_starts(text, "{{") || ff_text_starts(text, "${"));
+    return is_slot || is_ellipsis(text) || ff_text_is(ending, "_HERE") ||
+                   ff_text_starts(text, "YOUR_") || ff_text_starts(text, "TODO")
+               ? BLANK
+               : TEXT;
 }
 
 /* A key has its hash where a string that is a value has its size. */
@@ -75,19 +82,18 @@ static bool stands_for_items(const ff_value *ellipsis, const ff_value *end) {
             (is_string_value(ellipsis - 2) && ff_is_alphanumeric(next->text[0])));
 }
 
-/* Whether an open object lets it pass with none of its properties. With nothing before it, it is
- * left to pass, unless it reports an error. */
+/* Whether an open object lets it pass with none of its properties. One that opens the reply is left
+ * to pass, unless it is a report. */
 static bool is_unrelated(ff_fitter *fitter, const ff_value *object, bool opens_reply) {
     const ff_object_rules *rules = fitter->schema->root->object;
-    if (object + 1 == ff_after(object) ||
-        (rules && rules->names.count && ff_names_find_key(&rules->names, object + 1))) {
+    if (!ff_is(object, FF_OBJECTS) || object + 1 == ff_after(object) ||
+        (rules && (!rules->names.count || ff_names_find_key(&rules->names, object + 1)))) {
         return false;
     }
     bool is_suspect = !opens_reply;
     FF_EACH_MEMBER(key, object) {
-        is_suspect |= ff_text_starts(ff_value_text(key), "error") ||
-                      ff_string_is(key, "exception") || ff_string_is(key, "refusal") ||
-                      ff_string_is(key, "detail");
+        is_suspect |=
+            key - object < SEARCHED_ENTRIES / 8 && ff_is_listed(ff_value_text(key), report_keys);
     }
     const ff_view *view = is_suspect ? ff_settled_view(fitter, ff_root_view(fitter), object) : NULL;
     FF_EACH_MEMBER(key, object) {
@@ -108,13 +114,10 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, bool open
             continue;
         }
         ff_text text = ff_value_text(entry);
-        blankness own = blankness_of(text);
-        /* As the only member, or under a key for a type, "string" may well be meant. */
-        if (ff_text_is(text, "string") && end - value > 3 && ff_is(entry - 1, FF_STRINGS) &&
-            !is_string_value(entry - 1) &&
-            ff_text_find(ff_value_text(entry - 1), FF_TEXT("ype")) == SIZE_MAX) {
-            own = BLANK;
-        }
+        bool has_key = ff_is(entry - 1, FF_STRINGS) && !is_string_value(entry - 1);
+        blankness own = text.length < 3 || text.length > LONGEST_PLACEHOLDER
+                            ? TEXT
+                            : blankness_of(text, has_key ? ff_value_text(entry - 1) : FF_TEXT(""));
         own = own != TEXT && ff_look_up_word(&fitter->listed_words, text) ? TEXT : own;
         if (own == INSTRUCTION) {
             return FF_PLACEHOLDER;
@@ -123,11 +126,10 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, bool open
             return FF_ELIDED_ITEMS;
         }
         has_text |= own == TEXT;
-        weight += own;
+        weight += own + (ff_text_is(text, "string") && end - value > 3); /* Not the sole member */
     }
     if (!has_text && weight >= BLANK) {
         return FF_PLACEHOLDER;
     }
-    return ff_is(value, FF_OBJECTS) && is_unrelated(fitter, value, opens_reply) ? FF_UNRELATED
-                                                                                : FF_REAL_DATA;
+    return is_unrelated(fitter, value, opens_reply) ? FF_UNRELATED : FF_REAL_DATA;
 }

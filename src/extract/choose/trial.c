@@ -284,9 +284,10 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
         if (!ff_is(value, job->wanted) || (is_in_sentence && ff_is_aside(job, candidate, value))) {
             return FORMFIT_NO_JSON;
         }
-        trial->is_slight = is_in_sentence && value + 2 == ff_after(value);
         trial->fits = is_in_sentence ? 0 : trial->fits;
     }
+    trial->is_slight =
+        !mended->has_quotes && ff_is(value, FF_CONTAINERS) && ff_is_amid_text(job, candidate);
     status = fit_mended(job, trial);
     if (status == FORMFIT_VALID || status == FORMFIT_UNDECIDED || status == FORMFIT_NO_MEMORY ||
         trial->is_echo) {

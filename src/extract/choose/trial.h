@@ -32,7 +32,7 @@ typedef struct ff_trial {
     bool is_template; /* It has placeholders where a value that passes would have data. */
     bool is_guessed;  /* A bracket was mended in one of several ways. */
     bool is_fitted;
-    bool is_slight;  /* It is one number in brackets within a sentence, so it may be a citation. */
+    bool is_slight;  /* It is in a sentence and has no quotes, as a citation or a range. */
     bool is_attempt; /* It looks meant as the answer: it has a declared key, or the right kind. */
 } ff_trial;
 

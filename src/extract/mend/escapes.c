@@ -77,7 +77,7 @@ typedef struct survey {
     size_t pairs_before_word;
     size_t illegal;
     size_t python;
-    size_t broken;          /* Such as \u00e, and Python's \N{...} */
+    size_t broken;          /* Such as \u00e, Python's \N{...}, and one that ends a line */
     size_t classes;         /* Such as \d and \. */
     size_t words;           /* Such as \alpha and \Users */
     size_t math;            /* \( and \[ */
@@ -92,7 +92,8 @@ static void survey_illegal(survey *found, ff_text text, size_t at) {
     uint32_t code_point;
     found->illegal++;
     found->python += read_python_escape(ff_text_from(text, at), &code_point) > 0;
-    found->broken += (c == 'u' && ff_is_digit(ff_byte_at(text, at + 2))) ||
+    found->broken += c == '\n' || c == '\r' ||
+                     (c == 'u' && ff_is_digit(ff_byte_at(text, at + 2))) ||
                      (ff_is_among(c, "Nu") && ff_byte_at(text, at + 2) == '{');
     found->words += letters >= 2;
     found->math += c == '(' || c == '[';

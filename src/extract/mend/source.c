@@ -161,7 +161,13 @@ static size_t after_quoted_key(ff_source *source, size_t at, ff_quote opening) {
     }
 }
 
+/* Python 2 writes u'text'. */
+static size_t after_prefix(ff_source *source, size_t at) {
+    return at + (ff_peek(source, at) == 'u' && ff_is_among(ff_peek(source, at + 1), "'\""));
+}
+
 size_t ff_after_key(ff_source *source, size_t at) {
+    at = after_prefix(source, at);
     ff_quote quote = ff_quote_at(source, at);
     size_t end = quote.family ? after_quoted_key(source, at, quote) : ff_bare_key_end(source, at);
     if (end <= at) {
@@ -173,6 +179,7 @@ size_t ff_after_key(ff_source *source, size_t at) {
 }
 
 bool ff_starts_value(ff_source *source, size_t at) {
+    at = after_prefix(source, at);
     int c = ff_peek(source, at);
     if (ff_is_digit(c) || ff_is_among(c, "{[(-") || ff_quote_at(source, at).family) {
         return true;
