@@ -46,6 +46,18 @@ FF_INLINE ff_chunk ff_chunk_mask(size_t length) {
     return ff_load_chunk(ff_prefix_window + FF_PADDING - length);
 }
 
+/* A bit for each byte of a comparison's result that is set, from the lowest. */
+FF_INLINE uint32_t ff_chunk_bits(ff_chunk marks) {
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_epi8((__m128i)marks);
+#else
+    const uint64_t ones = 0x0101010101010101U;
+    const uint64_t gather = 0x0102040810204080U;
+    return (uint32_t)((ff_little_endian(marks[0]) & ones) * gather >> 56 |
+                      (ff_little_endian(marks[1]) & ones) * gather >> 56 << 8);
+#endif
+}
+
 /* How many of their first FF_PADDING bytes two padded texts have in common. */
 FF_INLINE uint32_t ff_common_start(const char *a, const char *b) {
 #ifdef __SSE2__

@@ -12,6 +12,17 @@ formfit_status ff_check_reply_size(formfit_context *context, size_t length, size
                        "the reply is larger than %zu bytes; raise the limit", limit);
 }
 
+void ff_give_value(formfit_context *context, const ff_extraction *extraction, ff_text json,
+                   const ff_value *tape) {
+    if (extraction->borrows_value && json.data) {
+        context->result.value = json;
+        context->result_used = true;
+    } else {
+        ff_set_value(context, json);
+    }
+    context->result_tape = tape;
+}
+
 /* Spares most other replies a strict reading that is bound to fail. */
 static bool could_be_strict(ff_text text) {
     if (text.length == 0) {
@@ -52,14 +63,9 @@ static bool take_strict(const ff_job *job, formfit_status *status) {
     }
     if (*status == FORMFIT_VALID) {
         const ff_document *document = ff_document_of(job, &trial);
-        bool is_as_given = document && !trial.is_fitted;
-        if (is_as_given && job->extraction->lends_reply) {
-            job->context->result.value = text;
-            job->context->result_used = true;
-        } else {
-            ff_set_value(job->context, is_as_given ? text : ff_buffer_text(&scratch->attempt));
-        }
-        job->context->result_tape = document ? document->root : NULL;
+        ff_give_value(job->context, job->extraction,
+                      document && !trial.is_fitted ? text : ff_buffer_text(&scratch->attempt),
+                      document ? document->root : NULL);
         return true;
     }
     ff_take_back_repairs(job->context, repairs);

@@ -23,13 +23,18 @@ typedef struct ff_extraction {
      * shown of the schema is then kept for the next. An address would not do, since those are
      * reused. */
     uint64_t schema_serial;
-    /* The result's value may then be a part of the reply itself, with no NUL after it. */
-    bool lends_reply;
+    /* The result's value may then lie in the reply or in the scratch, and have no NUL after it. */
+    bool borrows_value;
     bool is_from_call; /* The text is the arguments of a call in the reply. */
 } ff_extraction;
 
 /* As formfit_extract(), within a call that has begun: it sets the result's value. */
 formfit_status ff_extract(formfit_context *context, const ff_extraction *extraction, ff_text reply);
+
+/* Sets the result's value to `json`, which is in the reply or the scratch, and which `tape` holds
+ * unless that is NULL. */
+void ff_give_value(formfit_context *context, const ff_extraction *extraction, ff_text json,
+                   const ff_value *tape);
 
 /* FORMFIT_UNDECIDED, with its error, if a reply of `length` bytes is past `limit`. */
 formfit_status ff_check_reply_size(formfit_context *context, size_t length, size_t limit);

@@ -17,7 +17,7 @@ FF_INLINE PyObject *extract(ffpy_schema *self, PyObject *given, PyObject *contex
         ff_extraction extraction = {.schema = self->compiled,
                                     .fits = FF_FITS_STANDARD,
                                     .schema_serial = self->serial,
-                                    .lends_reply = true};
+                                    .borrows_value = true};
         ff_begin(workspace->context);
         ff_finish(workspace->context, ff_extract(workspace->context, &extraction, reply.text));
         ffpy_end_work(thread);

@@ -233,9 +233,8 @@ formfit_status ff_choose(const ff_job *job) {
     }
     status = status == FORMFIT_VALID ? conclude(&own) : status;
     if (status == FORMFIT_VALID && own.has_answer) {
-        ff_set_value(job->context, ff_buffer_text(&job->scratch->answer));
-        job->context->result_tape =
-            job->extraction->judge ? NULL : job->scratch->answer_document.root;
+        ff_give_value(job->context, job->extraction, ff_buffer_text(&job->scratch->answer),
+                      job->extraction->judge ? NULL : job->scratch->answer_document.root);
     } else if (status != FORMFIT_VALID) {
         ff_take_back_repairs(job->context, own.first_repair);
     }

@@ -233,6 +233,11 @@ static ff_finding take_text(ff_finder *finder, ff_source *source, int c) {
     return FF_FOUND_NOTHING;
 }
 
+/* No marker or call has these after its bracket, so a list of them is spared the search for one. */
+static bool opens_data(ff_source *source, size_t at) {
+    return ff_is_among(ff_peek(source, ff_skip_space(source, at)), "{\"'");
+}
+
 static ff_finding read_prose(ff_finder *finder, ff_source *source) {
     ff_find_state *state = &finder->state;
     int c = ff_peek(source, state->at);
@@ -256,6 +261,7 @@ static ff_finding read_prose(ff_finder *finder, ff_source *source) {
         state->pieces.has_any && ff_is_first_after(state, state->lead) && ff_is_among(c, ",\"'");
     bool could_be_markup =
         c == 't' ? ff_looking_at(source, state->at, "to=") > 0 : ff_could_start_reasoning_marker(c);
+    could_be_markup &= !(c == '[' && opens_data(source, state->at + 1));
     could_be_markup |= ff_is_letter(c) && ff_is_first_after(state, state->line);
     could_be_markup |= c == ']' && ff_peek(source, state->at + 1) == '<'; /* MiniMax M3 */
     if (source->starved || (could_be_markup && take_markup(finder, source, &finding)) ||

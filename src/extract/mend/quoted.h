@@ -43,23 +43,30 @@ typedef struct ff_quoted {
     size_t brackets;        /* and this many are open. */
 } ff_quoted;
 
+/* A bit for each byte of the chunk at `at` that ff_skip_plain() stops at. */
+FF_INLINE uint32_t ff_string_stops(const char *at, unsigned char quote, unsigned char curly) {
+    typedef unsigned char bytes __attribute__((vector_size(FF_PADDING)));
+    bytes chunk = (bytes)ff_load_chunk(at);
+    ff_chunk stops = (ff_chunk)((chunk < ' ') | (chunk == '\\') | (chunk == '"') |
+                                (chunk == quote) | (chunk == curly));
+    return ff_chunk_bits(stops);
+}
+
 /* Passes over the characters that mean nothing in a string whose quotes are of this `family`. */
 FF_INLINE size_t ff_skip_plain(ff_text text, size_t at, char family, bool is_curly) {
-    typedef unsigned char bytes __attribute__((vector_size(FF_PADDING)));
     unsigned char quote = (unsigned char)family;
     unsigned char curly = is_curly ? 0xE2 : '"';
-    while (at < text.length && text.length >= FF_PADDING) {
-        /* The last chunk ends with the text, so its first bytes may have been passed already. */
-        size_t start = FF_MIN(at, text.length - FF_PADDING);
-        bytes chunk = (bytes)ff_load_chunk(text.data + start);
-        ff_chunk stops = (ff_chunk)((chunk < ' ') | (chunk == '\\') | (chunk == '"') |
-                                    (chunk == quote) | (chunk == curly)) &
-                         ~ff_chunk_mask(at - start);
-        if (stops[0] | stops[1]) {
-            return start + (stops[0] ? (size_t)__builtin_ctzll(ff_little_endian(stops[0])) / 8
-                                     : (size_t)__builtin_ctzll(ff_little_endian(stops[1])) / 8 + 8);
+    for (; at + FF_PADDING <= text.length; at += FF_PADDING) {
+        uint32_t stops = ff_string_stops(text.data + at, quote, curly);
+        if (stops) {
+            return at + (size_t)__builtin_ctz(stops);
         }
-        at = start + FF_PADDING;
+    }
+    if (at < text.length && text.length >= FF_PADDING) {
+        /* The last chunk ends with the text, so its first bytes have been passed already. */
+        size_t start = text.length - FF_PADDING;
+        uint32_t stops = ff_string_stops(text.data + start, quote, curly) | 1U << FF_PADDING;
+        return at + (size_t)__builtin_ctz(stops >> (at - start));
     }
     for (; at < text.length; at++) {
         unsigned char c = (unsigned char)text.data[at];
