@@ -23,20 +23,22 @@ static ff_text text_before(const ff_job *job, const ff_candidate *candidate) {
     return ff_text_trimmed((ff_text){job->reply.data + start, end - start});
 }
 
-/* It has FF_DISOWNS if an earlier one does. */
+/* It has FF_DISOWNS if an earlier one does, and FF_IS_QUOTED if a block quote starts after it. */
 static ff_sentence last_sentence(const ff_job *job, ff_text text) {
     ff_sentence last = {0};
     while (text.length > 0) {
         unsigned earlier = last.senses & FF_DISOWNS;
-        last = ff_next_sentence(&job->scratch->cues, &text);
-        last.senses |= earlier;
+        ff_sentence next = ff_next_sentence(&job->scratch->cues, &text);
+        bool is_mark = ff_text_is(next.text, ">");
+        last = is_mark || next.text.length == 0 ? last : next;
+        last.senses |= earlier | (is_mark ? FF_IS_QUOTED : 0);
     }
     return last;
 }
 
 ff_sentence ff_lead_of(const ff_job *job, const ff_candidate *candidate) {
     ff_sentence lead = last_sentence(job, text_before(job, candidate));
-    unsigned senses = lead.has_stop ? lead.senses & FF_DISOWNS : lead.senses;
+    unsigned senses = lead.has_stop ? lead.senses & (FF_DISOWNS | FF_IS_QUOTED) : lead.senses;
     bool is_example =
         senses & FF_DISOWNS || (senses & FF_ILLUSTRATES && !(senses & FF_NAMES_TASK)) ||
         (senses & FF_SUPPOSES && ff_text_find(lead.text, FF_TEXT(" would ")) != SIZE_MAX);
@@ -51,6 +53,10 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial) {
     ff_sentence lead = ff_lead_of(job, candidate);
     ff_text rest = ff_text_from(job->reply, candidate->end);
     rest.length = FF_MIN(rest.length, LONGEST_LEAD);
+    /* A block quote is the answer only if the reply says nothing after it. */
+    if (lead.senses & FF_IS_QUOTED && ff_next_word(&(ff_text){rest.data, rest.length}).length > 0) {
+        return false;
+    }
     /* A tag ends the sentence, and so does the \n of an escaped reply. */
     for (size_t at = 0; at < rest.length; at++) {
         rest.length = ff_is_among(rest.data[at], "<\\\n") ? at : rest.length;

@@ -22,6 +22,7 @@ enum {
     FF_ASKS = 1 << 13,
     FF_GOES_ON = 1 << 14, /* It explains, cites or offers more. */
     FF_ANNOUNCES = 1 << 15,
+    FF_IS_QUOTED = 1 << 16,
 
     FF_MOST_CUES = 384,
     FF_CUE_BUCKETS = 1024
