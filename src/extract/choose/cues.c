@@ -62,7 +62,7 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial) {
         rest.length = ff_is_among(rest.data[at], "<\\\n") ? at : rest.length;
     }
     ff_sentence tail = ff_next_sentence(&job->scratch->cues, &rest);
-    if (lead.senses & FF_DISOWNS || ff_text_starts(tail.text, "* ") ||
+    if (lead.senses & (FF_DISOWNS | FF_IS_ALTERNATIVE) || ff_text_starts(tail.text, "* ") ||
         ff_text_starts(tail.text, "+ ") || ff_text_starts(tail.text, "~~") ||
         (tail.senses & FF_DOUBTS && ff_is_lower(tail.first_word.data[0]))) {
         return false;
@@ -181,6 +181,9 @@ static bool has_retraction(const ff_job *job, ff_text text, ff_text value) {
     for (bool is_first = true; text.length > 0;) {
         ff_sentence own = ff_next_sentence(&job->scratch->cues, &text);
         unsigned senses = own.senses;
+        if (is_first && senses & FF_IS_ALTERNATIVE) {
+            return true;
+        }
         /* "If that is wrong, tell me" is only an offer. */
         if (own.words == 0 || own.text.data[0] == '<' || senses & FF_SUPPOSES) {
             continue;

@@ -6,24 +6,27 @@
  * word. `a_b` is two words, `#` a digit and `a*` a stem. `^a` opens its sentence, `a$` is its last
  * word, and `a,` stands before punctuation. */
 static const struct {
-    uint16_t sense;
+    unsigned sense;
     const char *cues;
 } vocabulary[] = {
     {FF_DISOWNS,
      "an_example a_sample dummy made_up made_it_up invented fictional hypothetical* placeholder "
      "please_paste please_provide please_send send_me once_you from_now_on ready_when "
-     "say_continue part_#_of will_follow next_message example_#"},
+     "say_continue part_#_of will_follow next_message example_# ein_beispiel un_ejemplo un_exemple "
+     "um_exemplo un_esempio の例 示例"},
     {FF_ILLUSTRATES,
-     "example* e_g ^or ^alternatively for_instance a_template sample_out* illustrat* mock_data "
+     "example* e_g ^please for_instance a_template sample_out* illustrat* mock_data "
      "typical might to_fill "
      "something_like will_answer will_reply will_respond should_look this_shape this_form* "
-     "beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek 例： 例: 例如 示例 例え "
+     "beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek 例： 例: 例如 例え "
      "예시"},
     {FF_QUOTES,
      "input original before previous* earlier old current draft attempt sample template expected "
-     "wrong incorrect bad error do_not observation sent wrote gave provided said says contains "
+     "wrong incorrect bad error not never don_t avoid observation sent wrote gave provided said "
+     "says contains "
      "tool_res* function_res*"},
-    {FF_NAMES_TASK, "this_example your_example the_example example_com example_org"},
+    {FF_NAMES_TASK,
+     "this_example your_example the_example please_find please_see example_com example_org"},
     {FF_ASSERTS, "is$ are$ be$ get$ gives$ use$ so$ extracted$ answer$ result$ boxed$"},
     {FF_COMPARES, "like$ as$ in$"},
     {FF_DOUBTS,
@@ -31,15 +34,16 @@ static const struct {
      "incorrect current* previous* earlier original* old allowed valid options says said error"},
     {FF_SUPPOSES, "if advice 如有 如果 如需 若"},
     {FF_RETRACTS,
-     "^but ^or ^alternatively ^actually ^oops ^hmm ^oh ^wait, ^sorry, ^no, ^correction, ^edit, "
+     "^but ^actually ^oops ^hmm ^oh ^wait, ^sorry, ^no, ^correction, ^edit, "
      "^update, ^ps "
      "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
      "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
-     "i_need "
+     "i_need i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t tell_me_wh* "
      "i_mis* this_is_not"},
     {FF_FAULTS,
      "wrong incorrect* mistake typo guess not_sure truncated continued falsch* korrektur faux "
      "erreur correcci* errad* sbagli* еверн шибк справлен 不对 更正 忽略 訂正 間違 틀렸"},
+    {FF_IS_ALTERNATIVE, "^or ^alternatively"},
     {FF_IS_OWN, "i my above ^that ^this ^these"},
     {FF_POINTS_BACK, "that, this, above,"},
     {FF_OPENS_WITH_THAT, "^that"},

@@ -22,7 +22,8 @@ enum {
     FF_ASKS = 1 << 13,
     FF_GOES_ON = 1 << 14, /* It explains, cites or offers more. */
     FF_ANNOUNCES = 1 << 15,
-    FF_IS_QUOTED = 1 << 16,
+    FF_IS_ALTERNATIVE = 1 << 16,
+    FF_IS_QUOTED = 1 << 17,
 
     FF_MOST_CUES = 384,
     FF_CUE_BUCKETS = 1024
@@ -35,7 +36,7 @@ typedef struct ff_cue_index {
     uint16_t first[FF_CUE_BUCKETS]; /* These, and `next`, count from 1. */
     struct {
         const char *text;
-        uint16_t sense;
+        unsigned sense;
         uint16_t next;
     } cues[FF_MOST_CUES];
 } ff_cue_index;

@@ -5,6 +5,7 @@
 
 enum {
     SEARCHED_ENTRIES = 64, /* A form is short, and a list is cut short near its end. */
+    SEARCHED_BYTES = 128,
     LONGEST_PLACEHOLDER = 80
 };
 
@@ -82,6 +83,21 @@ static bool stands_for_items(const ff_value *ellipsis, const ff_value *end) {
             (is_string_value(ellipsis - 2) && ff_is_alphanumeric(next->text[0])));
 }
 
+/* Whether some commas between digits have a space and others have none. Those may be decimal ones.
+ */
+static bool has_uneven_commas(ff_text text) {
+    text = ff_text_from(text, text.length - FF_MIN(text.length, SEARCHED_BYTES));
+    bool has_spaced = false;
+    bool has_tight = false;
+    for (size_t at = 1; at + 2 < text.length; at++) {
+        if (text.data[at] == ',' && ff_is_digit(text.data[at - 1])) {
+            has_spaced |= text.data[at + 1] == ' ' && ff_is_digit(text.data[at + 2]);
+            has_tight |= ff_is_digit(text.data[at + 1]);
+        }
+    }
+    return has_spaced && has_tight;
+}
+
 /* Whether an open object lets it pass with none of its properties. One that opens the reply is left
  * to pass, unless it is a report. */
 static bool is_unrelated(ff_fitter *fitter, const ff_value *object, bool opens_reply) {
@@ -104,12 +120,15 @@ static bool is_unrelated(ff_fitter *fitter, const ff_value *object, bool opens_r
     return ff_other_keys_of(fitter, view) == FF_OTHERS_UNSAID;
 }
 
-ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, bool opens_reply) {
+ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, ff_text spelling,
+                             bool opens_reply) {
     const ff_value *end = ff_after(value);
     size_t weight = 0;
     bool has_text = false;
+    bool has_numbers = false;
     for (const ff_value *entry = end - FF_MIN(end - value - 1, SEARCHED_ENTRIES); entry < end;
          entry++) {
+        has_numbers |= ff_kind_of(entry) == FF_INTEGER && ff_kind_of(entry - 1) == FF_INTEGER;
         if (!is_string_value(entry) || (has_text && !ff_is_among(entry->text[0], "<[.\xE2"))) {
             continue;
         }
@@ -130,6 +149,9 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, bool open
     }
     if (!has_text && weight >= BLANK) {
         return FF_PLACEHOLDER;
+    }
+    if (has_numbers && has_uneven_commas(spelling)) {
+        return FF_SPLIT_NUMBERS;
     }
     return is_unrelated(fitter, value, opens_reply) ? FF_UNRELATED : FF_REAL_DATA;
 }

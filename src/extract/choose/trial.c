@@ -75,20 +75,6 @@ static formfit_status judge(const ff_job *job, const ff_document *document) {
     return has_restarted ? status : FORMFIT_NO_MEMORY;
 }
 
-/* As in [1,5, 2,25], where the commas without a space may be decimal ones or group thousands. */
-static bool has_uneven_commas(ff_text list) {
-    const size_t searched = 64;
-    bool has_spaced = false;
-    bool has_tight = false;
-    for (size_t at = 1; at + 1 < FF_MIN(list.length, searched); at++) {
-        bool follows_digit = list.data[at] == ',' && ff_is_digit(list.data[at - 1]);
-        has_spaced |=
-            follows_digit && list.data[at + 1] == ' ' && ff_is_digit(ff_byte_at(list, at + 2));
-        has_tight |= follows_digit && ff_is_digit(list.data[at + 1]);
-    }
-    return has_spaced && has_tight;
-}
-
 /* Refuses a value that passes, but is not what a model would mean as its answer. */
 static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff_value *value) {
     size_t start = trial->candidate.start;
@@ -96,12 +82,6 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
     if (escape != SIZE_MAX) {
         return fail_with(trial, FORMFIT_AMBIGUOUS, FF_DOUBTFUL_ESCAPE,
                          trial->candidate.is_read ? start + escape : start);
-    }
-    if (ff_is(value, FF_ARRAYS) && ff_after(value) > value + 1 && ff_is(value + 1, FF_NUMBERS) &&
-        has_uneven_commas((ff_text){job->reply.data + start, trial->candidate.end - start})) {
-        return fail_with(trial, FORMFIT_AMBIGUOUS,
-                         "some commas here may be inside numbers; write each number without any",
-                         start);
     }
     ff_fitter *fitter = &job->scratch->fitter;
     if (start > trial->candidate.lead + 1 && ff_is(value, FF_OBJECTS) &&
@@ -111,10 +91,11 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
                          start);
     }
     /* Any text can be a tool's argument, and a call that is refused for it could never be made. */
+    ff_text spelling = {job->reply.data + start, trial->candidate.end - start};
     bool opens_reply = trial->candidate.lead == 0 && !job->extraction->is_from_call &&
                        ff_is_blank(ff_skip_mark((ff_text){job->reply.data, start}));
     ff_stand_in stand_in =
-        fitter->tool.data ? FF_REAL_DATA : ff_find_stand_in(fitter, value, opens_reply);
+        fitter->tool.data ? FF_REAL_DATA : ff_find_stand_in(fitter, value, spelling, opens_reply);
     trial->is_template = stand_in == FF_PLACEHOLDER;
     switch (stand_in) {
     case FF_PLACEHOLDER:
@@ -122,6 +103,10 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
                          start);
     case FF_ELIDED_ITEMS:
         return fail_with(trial, FORMFIT_TRUNCATED, "where an ellipsis stands for items", start);
+    case FF_SPLIT_NUMBERS:
+        return fail_with(trial, FORMFIT_AMBIGUOUS,
+                         "some commas here may be inside numbers; write each number without any",
+                         start);
     case FF_UNRELATED:
         return fail_with(trial, FORMFIT_INVALID, "this has none of the schema's properties", start);
     default:
