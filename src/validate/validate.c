@@ -16,7 +16,12 @@ struct formfit_document {
 
 /* An agent's next call is to any of its tools, whose plan is seldom in the cache. Asking for a
  * kilobyte at once lets its lines arrive together, while other work goes on. */
-FF_INLINE void fetch_ahead(const void *start) {
+FF_INLINE void fetch_ahead(const formfit_context *context, const formfit_schema *schema,
+                           const void *start) {
+    const ff_evaluator *evaluator = context->scratch[FF_SCRATCH_EVALUATOR];
+    if (evaluator && evaluator->schema == schema) {
+        return;
+    }
 #pragma GCC unroll 16
     for (size_t line = 0; line < 16; line++) {
         __builtin_prefetch((const char *)start + 64 * line);
@@ -43,7 +48,7 @@ formfit_status ff_validate_value(formfit_context *context, const formfit_schema 
                                  const ff_document *document, const ff_value *value,
                                  ff_purpose purpose) {
     /* Errors are worded from the nodes. */
-    fetch_ahead(schema->second_node);
+    fetch_ahead(context, schema, schema->second_node);
     size_t bytes = document ? document->length : value->length;
     formfit_status status = judge_value(context, schema, value, bytes, purpose);
     if (status == FORMFIT_INVALID) {
@@ -60,7 +65,7 @@ FF_INLINE formfit_status read_text(formfit_context *context, ff_text text, ff_do
 
 formfit_status formfit_validate(formfit_context *context, const formfit_schema *schema,
                                 const char *text, size_t length) {
-    fetch_ahead(&schema->root);
+    fetch_ahead(context, schema, &schema->root);
     ff_document *document;
     formfit_status status = read_text(context, (ff_text){text, length}, &document);
     if (FF_LIKELY(status == FORMFIT_VALID)) {
@@ -74,7 +79,7 @@ formfit_status formfit_validate(formfit_context *context, const formfit_schema *
 
 formfit_status formfit_verdict(formfit_context *context, const formfit_schema *schema,
                                const char *text, size_t length) {
-    fetch_ahead(&schema->root);
+    fetch_ahead(context, schema, &schema->root);
     ff_document *document;
     formfit_status status = read_text(context, (ff_text){text, length}, &document);
     if (FF_LIKELY(status == FORMFIT_VALID)) {
