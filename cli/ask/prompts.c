@@ -134,16 +134,16 @@ static void survey(prompts *p, formfit_context *context, const char *path) {
     cli_lines lines = {.descriptor = cli_open(context, path),
                        .one_by_one = true,
                        .rest.allocator = &ff_system_allocator};
-    ff_buffer line = {.allocator = &ff_system_allocator};
+    cli_block line = {.text.allocator = &ff_system_allocator};
     while (lines.descriptor >= 0 && cli_lines_next(context, &lines, &line) == FORMFIT_VALID &&
-           line.length > 0) {
+           line.count > 0) {
         task t;
-        read_task(p, context, &t, &(ff_input){.line = lines.count, .text = cli_text(&line)});
+        read_task(p, context, &t, &(ff_input){.line = lines.count, .text = cli_text(&line.text)});
         ask_resume_note_wanted(&p->resume, cli_text(&t.id), ff_text_of(t.digest));
         free_task(&t);
     }
     cli_close(lines.descriptor);
-    ff_buffer_free(&line);
+    cli_block_free(&line);
     ff_buffer_free(&lines.rest);
 }
 

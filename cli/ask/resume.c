@@ -98,16 +98,16 @@ static bool read_line(reader *r, ff_text line) {
 static formfit_status read_records(reader *r) {
     const ask_journal *file = &r->resume->file;
     cli_lines lines = {.descriptor = file->descriptor, .rest.allocator = &ff_system_allocator};
-    ff_buffer block = {.allocator = &ff_system_allocator};
+    cli_block block = {.text.allocator = &ff_system_allocator};
     size_t number = 0;
     formfit_status status;
     while ((status = cli_lines_next(r->context, &lines, &block)) == FORMFIT_VALID &&
-           block.length > 0) {
-        ff_text rest = cli_text(&block);
+           block.count > 0) {
         ff_text line = FF_NO_TEXT;
         bool readable = true;
-        while (readable && ff_split(&rest, '\n', &line)) {
+        for (size_t i = 0; readable && i < block.count; i++) {
             number++;
+            line = cli_block_line(&block, i);
             readable = read_line(r, line);
         }
         if (!readable) {
@@ -116,9 +116,9 @@ static formfit_status read_records(reader *r) {
                                   file->path, number);
             break;
         }
-        r->unfinished = block.data[block.length - 1] == '\n' ? 0 : line.length;
+        r->unfinished = block.text.data[block.text.length - 1] == '\n' ? 0 : line.length;
     }
-    ff_buffer_free(&block);
+    cli_block_free(&block);
     ff_buffer_free(&lines.rest);
     return status;
 }

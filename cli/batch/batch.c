@@ -36,7 +36,7 @@ typedef struct worker {
     batch *batch;
     formfit_context *context;
     cli_piece piece;
-    ff_buffer block;
+    cli_block block;
 } worker;
 
 typedef enum task {
@@ -126,10 +126,9 @@ static void judge_file(worker *w, const char *path) {
 static void judge_lines(worker *w, ff_input input) {
     ff_content content = w->batch->job->content;
     size_t limit = ff_size_limit(w->context, content);
-    ff_text rest = cli_text(&w->block);
-    for (ff_text line; ff_split(&rest, '\n', &line); input.line++) {
+    for (size_t i = 0; i < w->block.count; i++, input.line++) {
         /* Files that were joined end to end have a byte-order mark on later lines too. */
-        input.text = ff_skip_mark(line);
+        input.text = ff_skip_mark(cli_block_line(&w->block, i));
         if (ff_is_blank(input.text)) {
             continue;
         }
@@ -141,7 +140,7 @@ static void judge_lines(worker *w, ff_input input) {
             judge_line(w, &input);
         }
     }
-    w->piece.bytes = w->block.length;
+    w->piece.bytes = w->block.text.length;
 }
 
 static task take_lines(worker *w, ff_input *input) {
@@ -150,7 +149,7 @@ static task take_lines(worker *w, ff_input *input) {
     if (cli_lines_next(w->context, &b->lines, &w->block) != FORMFIT_VALID) {
         return TASK_FAILURE;
     }
-    if (w->block.length > 0) {
+    if (w->block.count > 0) {
         return TASK_LINES;
     }
     cli_close(b->lines.descriptor);
@@ -208,7 +207,7 @@ static task take(worker *w, ff_input *input) {
 static void work(worker *w) {
     w->context = cli_allocated(formfit_context_new(&w->batch->call->options));
     w->piece.output = cli_output_new();
-    w->block.allocator = &ff_system_allocator;
+    w->block.text.allocator = &ff_system_allocator;
     ff_input input;
     for (task taken; (taken = take(w, &input)) != TASK_NONE;) {
         if (taken == TASK_FILE) {
@@ -220,7 +219,7 @@ static void work(worker *w) {
         }
         cli_queue_finish(&w->batch->queue, &w->piece);
     }
-    ff_buffer_free(&w->block);
+    cli_block_free(&w->block);
     cli_output_free(&w->piece.output);
     formfit_context_free(w->context);
 }
