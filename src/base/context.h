@@ -64,6 +64,9 @@ FF_INLINE void ff_begin(formfit_context *context) {
     }
 }
 
+/* Gives each error from `first` on that has no code its keyword, or else the name of `status`. */
+void ff_give_codes(formfit_context *context, size_t first, formfit_status status);
+
 formfit_status ff_finish_slowly(formfit_context *context, formfit_status status);
 
 /* Closes a public call, and gives what it returns. */

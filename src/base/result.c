@@ -194,16 +194,20 @@ static formfit_status finish_without_memory(formfit_context *context) {
     return ff_no_memory(context);
 }
 
-formfit_status ff_finish_slowly(formfit_context *context, formfit_status status) {
-    if (context->out_of_memory || status == FORMFIT_NO_MEMORY) {
-        return finish_without_memory(context);
-    }
-    for (size_t i = 0; i < context->result.error_count; i++) {
+void ff_give_codes(formfit_context *context, size_t first, formfit_status status) {
+    for (size_t i = first; i < context->result.error_count; i++) {
         formfit_error *error = &context->errors[i];
         if (!error->code) {
             error->code = error->keyword ? error->keyword : formfit_status_name(status);
         }
     }
+}
+
+formfit_status ff_finish_slowly(formfit_context *context, formfit_status status) {
+    if (context->out_of_memory || status == FORMFIT_NO_MEMORY) {
+        return finish_without_memory(context);
+    }
+    ff_give_codes(context, 0, status);
     return context->result.status = status;
 }
 

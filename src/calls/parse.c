@@ -161,9 +161,8 @@ static void judge_call(parsing *p, size_t index, formfit_call *call) {
         formfit_error *error = &context->errors[i];
         error->instance_location = located(context, index, error->instance_location);
         error->offset = raw->status != FORMFIT_VALID ? error->offset : FORMFIT_NO_OFFSET;
-        error->code =
-            error->code || error->keyword ? error->code : formfit_status_name(call->status);
     }
+    ff_give_codes(context, first_error, call->status);
     for (size_t i = mark.listed; i < result->repair_count; i++) {
         formfit_note *repair = &context->repairs[i];
         repair->instance_location = located(context, index, repair->instance_location);

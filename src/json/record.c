@@ -19,7 +19,7 @@ static void write_error(ff_buffer *out, const formfit_error *error) {
     ff_put_char(out, '}');
 }
 
-void ff_write_errors(ff_buffer *out, const formfit_error *errors, size_t count) {
+static void write_errors(ff_buffer *out, const formfit_error *errors, size_t count) {
     ff_put_char(out, '[');
     for (size_t i = 0; i < count; i++) {
         write_error(out, &errors[i]);
@@ -27,7 +27,7 @@ void ff_write_errors(ff_buffer *out, const formfit_error *errors, size_t count) 
     ff_put_char(out, ']');
 }
 
-void ff_write_notes(ff_buffer *out, const formfit_note *notes, size_t count) {
+static void write_notes(ff_buffer *out, const formfit_note *notes, size_t count) {
     ff_put_char(out, '[');
     for (size_t i = 0; i < count; i++) {
         ff_write_comma(out);
@@ -42,6 +42,28 @@ void ff_write_notes(ff_buffer *out, const formfit_note *notes, size_t count) {
         ff_put_char(out, '}');
     }
     ff_put_char(out, ']');
+}
+
+void ff_write_findings(ff_buffer *out, const formfit_result *result) {
+    if (result->repair_count > 0) {
+        ff_put(out, ",\"repairs\":");
+        write_notes(out, result->repairs, result->repair_count);
+    }
+    if (result->more_repairs > 0) {
+        ff_write_count_member(out, "moreRepairs", result->more_repairs);
+    }
+    if (result->note_count > 0) {
+        ff_put(out, ",\"notes\":");
+        write_notes(out, result->notes, result->note_count);
+    }
+    if (result->more_notes > 0) {
+        ff_write_count_member(out, "moreNotes", result->more_notes);
+    }
+    if (result->error_count > 0) {
+        ff_put(out, ",\"errors\":");
+        write_errors(out, result->errors, result->error_count);
+    }
+    ff_put(out, result->more_errors ? ",\"moreErrors\":true" : "");
 }
 
 formfit_text formfit_record(formfit_context *context, const char *members) {
@@ -59,25 +81,8 @@ formfit_text formfit_record(formfit_context *context, const char *members) {
         ff_put(out, ",\"value\":");
         ff_write_compacted(out, result->value);
     }
-    if (result->repair_count > 0) {
-        ff_put(out, ",\"repairs\":");
-        ff_write_notes(out, result->repairs, result->repair_count);
-    }
-    if (result->more_repairs > 0) {
-        ff_write_count_member(out, "moreRepairs", result->more_repairs);
-    }
-    if (result->note_count > 0) {
-        ff_put(out, ",\"notes\":");
-        ff_write_notes(out, result->notes, result->note_count);
-    }
-    if (result->more_notes > 0) {
-        ff_write_count_member(out, "moreNotes", result->more_notes);
-    }
-    if (result->error_count > 0) {
-        ff_put(out, ",\"errors\":");
-        ff_write_errors(out, result->errors, result->error_count);
-    }
-    ff_put(out, result->more_errors ? ",\"moreErrors\":true}" : "}");
+    ff_write_findings(out, result);
+    ff_put_char(out, '}');
     return ff_buffer_text(out);
 }
 

@@ -4,9 +4,8 @@
 
 #include "base/buffer.h"
 
-/* The lists that formfit_record() writes, for records of other shapes. */
-void ff_write_errors(ff_buffer *out, const formfit_error *errors, size_t count);
-void ff_write_notes(ff_buffer *out, const formfit_note *notes, size_t count);
+/* Appends a record's members for repairs, notes and errors, each after a comma. */
+void ff_write_findings(ff_buffer *out, const formfit_result *result);
 
 /* One error on each line, as formfit_feedback() gives them. */
 void ff_put_feedback(ff_buffer *out, const formfit_error *errors, size_t count, formfit_role role);

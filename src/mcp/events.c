@@ -9,7 +9,8 @@ enum {
 };
 
 static void put_event(formfit_guard *guard, ff_buffer *out, const ff_decision *decision) {
-    const formfit_result *result = &guard->context->result;
+    formfit_result result = guard->context->result;
+    result.note_count = result.more_notes = 0;
     ff_put_char(out, '{');
     ff_write_text_member(out, "event", ff_text_of(decision->event));
     ff_write_text_member(out, "tool", decision->tool);
@@ -20,15 +21,8 @@ static void put_event(formfit_guard *guard, ff_buffer *out, const ff_decision *d
     ff_write_text_member(out, "decision", ff_text_of(decision->decision));
     ff_put(out, guard->options.warn ? ",\"enforced\":false" : "");
     ff_write_text_member(out, "status", ff_text_of(formfit_status_name(decision->status)));
-    if (result->repair_count > 0) {
-        ff_put(out, ",\"repairs\":");
-        ff_write_notes(out, result->repairs, result->repair_count);
-    }
-    if (result->error_count > 0) {
-        ff_put(out, ",\"errors\":");
-        ff_write_errors(out, result->errors, result->error_count);
-    }
-    ff_put(out, result->more_errors ? ",\"moreErrors\":true}" : "}");
+    ff_write_findings(out, &result);
+    ff_put_char(out, '}');
 }
 
 static void put_short(ff_buffer *out, ff_text text) {
@@ -107,7 +101,7 @@ void ff_report_decision(formfit_guard *guard, ff_decision decision) {
     if (!ff_guard_sound(guard)) {
         return;
     }
-    ff_finish(guard->context, decision.status); /* This gives each error its code. */
+    ff_give_codes(guard->context, 0, decision.status);
     /* An undecided verdict's message only names a limit. */
     if (!guard->options.log_values && !decision.quotes_no_value &&
         decision.status != FORMFIT_UNDECIDED) {

@@ -192,6 +192,14 @@ def test_values_are_logged_only_on_request(start, shown):
     assert (error["instanceLocation"], error["keyword"]) == ("/bin", "type")
 
 
+def test_an_event_counts_the_repairs_that_it_does_not_list(start):
+    guard = start("--max-repairs", "2")
+    bins = {"type": "array", "items": {"type": "integer"}}
+    guard.lists({"name": "stock", "inputSchema": {"properties": {"bins": bins}}})
+    assert guard.forwards(call(1, {"bins": list("12345")})) == {"bins": [1, 2, 3, 4, 5]}
+    assert (len(guard.events[-1]["repairs"]), guard.events[-1]["moreRepairs"]) == (2, 3)
+
+
 def test_a_name_cannot_steer_the_terminal(guard):
     guard.lists({**STOCK, "name": "a\x1b[2J\nb"})
     guard.stops(call(1, {}, "a\x1b[2J\nb"))
