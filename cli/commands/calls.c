@@ -2,17 +2,15 @@
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "inputs/adapting.h"
+#include "inputs/stream.h"
 #include "output/terminal.h"
-
-enum {
-    CHUNK_BYTES = 64 * 1024
-};
 
 typedef struct parsing {
     const cli_call *call;
     const formfit_tools *tools;
     unsigned flags;
-    cli_output output; /* Of a stream */
+    formfit_call_stream *stream;
+    cli_output output; /* Of that stream */
     bool line_is_open; /* On standard error */
 } parsing;
 
@@ -70,13 +68,8 @@ static void record_call(void *user, size_t index, formfit_text name) {
 }
 
 static void record_argument(void *user, size_t index, formfit_text key, formfit_text json) {
-    ff_buffer location = location_of(index, "/arguments/");
-    for (size_t i = 0; i < key.length; i++) {
-        char c = key.data[i];
-        ff_put_text(&location, c == '~'   ? FF_TEXT("~0")
-                               : c == '/' ? FF_TEXT("~1")
-                                          : (ff_text){&c, 1});
-    }
+    ff_buffer location = location_of(index, "/arguments");
+    ff_put_pointer_name(&location, key);
     ff_write_compacted(start_record(user, "partial", cli_text(&location), "value"), json);
     end_record(user);
     ff_buffer_free(&location);
@@ -125,18 +118,12 @@ static void show_restart(void *user) {
     ff_put(&p->output.err, "(all of that was reasoning)\n");
 }
 
-/* Feeds the stream until the input ends, and leaves the result in the context. */
-static void pump(parsing *p, formfit_call_stream *stream, int descriptor, ff_buffer *reply) {
-    formfit_context *context = p->call->context;
-    for (ptrdiff_t count; (count = ff_read_some(context, descriptor, reply, CHUNK_BYTES)) != 0;) {
-        if (count < 0 ||
-            formfit_call_stream_feed(context, stream, reply->data + reply->length - count,
-                                     (size_t)count) != FORMFIT_VALID) {
-            return;
-        }
-        cli_output_flush(&p->output);
-    }
-    formfit_call_stream_finish(context, stream);
+static bool feed(void *user, ff_text chunk) {
+    parsing *p = user;
+    formfit_status status =
+        formfit_call_stream_feed(p->call->context, p->stream, chunk.data, chunk.length);
+    cli_output_flush(&p->output);
+    return status == FORMFIT_VALID;
 }
 
 static int parse_streaming(parsing *p, const char *path) {
@@ -150,14 +137,12 @@ static int parse_streaming(parsing *p, const char *path) {
     const formfit_call_listener for_people = {
         .content = show_content, .call = show_call, .restarted = show_restart, .user = p};
     formfit_context *context = p->call->context;
-    formfit_call_stream *stream = cli_allocated(formfit_call_stream_new(
-        context, p->tools, p->flags, p->call->json ? &for_programs : &for_people));
+    p->stream = cli_allocated(formfit_call_stream_new(context, p->tools, p->flags,
+                                                      p->call->json ? &for_programs : &for_people));
     ff_buffer reply = {.allocator = &ff_system_allocator};
     p->output = cli_output_new();
-    int descriptor = cli_open(context, path);
-    if (descriptor >= 0) {
-        pump(p, stream, descriptor, &reply);
-        cli_close(descriptor);
+    if (cli_read_stream(context, path, &reply, feed, p)) {
+        formfit_call_stream_finish(context, p->stream);
     }
     close_line(p);
     cli_output_flush(&p->output);
@@ -167,21 +152,21 @@ static int parse_streaming(parsing *p, const char *path) {
     cli_output_flush(&p->output);
     cli_output_free(&p->output);
     ff_buffer_free(&reply);
-    formfit_call_stream_free(stream);
+    formfit_call_stream_free(p->stream);
     return cli_exit_status(formfit_last_result(context)->status);
 }
 
 static int run(cli_call *call) {
     const char *path = cli_operand(call, 0);
-    if (cli_has(call, "stream") &&
-        (call->operand_count > 1 || cli_has(call, "lines") || cli_names_lines(path))) {
-        return cli_usage_error(call, "--stream takes one reply, not several files or lines");
+    int exit_status = cli_check_stream(call, 0);
+    if (exit_status != 0) {
+        return exit_status;
     }
     if (!cli_has(call, "for") && (cli_has(call, "same-shape") || cli_has(call, "spell-out"))) {
         return cli_usage_error(call, "--same-shape and --spell-out need --for");
     }
     cli_adapted adapted;
-    int exit_status = cli_adapted_open(call, &adapted, false);
+    exit_status = cli_adapted_open(call, &adapted, false);
     parsing p = {.call = call,
                  .tools = adapted.tools,
                  .flags = cli_has(call, "in-reasoning") ? FORMFIT_CALLS_IN_REASONING : 0};

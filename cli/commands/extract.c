@@ -2,16 +2,14 @@
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "inputs/schema.h"
+#include "inputs/stream.h"
 #include "output/report.h"
 #include "output/terminal.h"
-
-enum {
-    CHUNK_BYTES = 64 * 1024
-};
 
 typedef struct progress {
     const cli_call *call;
     cli_output output;
+    formfit_stream *stream;
 } progress;
 
 static int extract_whole(const cli_call *call, const formfit_schema *schema, const char *path) {
@@ -51,39 +49,29 @@ static void show_doomed(void *user, size_t offset) {
     }
 }
 
-/* Feeds the stream until the input ends, and leaves the result in the context. */
-static void pump(progress *own, formfit_stream *stream, int descriptor, ff_buffer *reply) {
-    formfit_context *context = own->call->context;
-    for (ptrdiff_t count; (count = ff_read_some(context, descriptor, reply, CHUNK_BYTES)) != 0;) {
-        if (count < 0) {
-            return;
-        }
-        formfit_status status = formfit_stream_feed(
-            context, stream, reply->data + reply->length - count, (size_t)count);
-        cli_output_flush(&own->output);
-        if (status != FORMFIT_VALID && status != FORMFIT_INVALID) {
-            return;
-        }
-    }
-    formfit_stream_finish(context, stream);
+static bool feed(void *user, ff_text chunk) {
+    progress *own = user;
+    formfit_status status =
+        formfit_stream_feed(own->call->context, own->stream, chunk.data, chunk.length);
     cli_output_flush(&own->output);
+    /* A later candidate may follow one that is doomed. */
+    return status == FORMFIT_VALID || status == FORMFIT_INVALID;
 }
 
 static int extract_streaming(const cli_call *call, const formfit_schema *schema, const char *path) {
-    progress own = {call, cli_output_new()};
+    progress own = {.call = call, .output = cli_output_new()};
     formfit_stream_listener listener = {
         .completed = call->json ? show_completed : NULL, .doomed = show_doomed, .user = &own};
-    formfit_stream *stream = cli_allocated(formfit_stream_new(call->context, schema, &listener));
+    own.stream = cli_allocated(formfit_stream_new(call->context, schema, &listener));
     ff_buffer reply = {.allocator = &ff_system_allocator};
-    int descriptor = cli_open(call->context, path);
-    if (descriptor >= 0) {
-        pump(&own, stream, descriptor, &reply);
-        cli_close(descriptor);
+    if (cli_read_stream(call->context, path, &reply, feed, &own)) {
+        formfit_stream_finish(call->context, own.stream);
+        cli_output_flush(&own.output);
     }
     int exit_status =
         cli_report(call, call->context, &(ff_input){.name = path, .text = cli_text(&reply)});
     ff_buffer_free(&reply);
-    formfit_stream_free(stream);
+    formfit_stream_free(own.stream);
     cli_output_free(&own.output);
     return exit_status;
 }
@@ -94,13 +82,13 @@ static formfit_status extract(formfit_context *context, const ff_input *input, v
 
 static int run(cli_call *call) {
     const char *path = cli_operand(call, 1);
-    bool is_batch = call->operand_count > 2 || cli_has(call, "lines") || cli_names_lines(path);
-    if (is_batch && cli_has(call, "stream")) {
-        return cli_usage_error(call, "--stream takes one reply, not several files or lines");
+    int exit_status = cli_check_stream(call, 1);
+    if (exit_status != 0) {
+        return exit_status;
     }
     cli_schema schema;
-    int exit_status = cli_schema_compile(call, &schema, call->operands[0]);
-    if (exit_status == 0 && is_batch) {
+    exit_status = cli_schema_compile(call, &schema, call->operands[0]);
+    if (exit_status == 0 && cli_has_several_replies(call, 1)) {
         cli_job job = {.run = extract,
                        .user = schema.compiled,
                        .content = FF_CONTENT_REPLY,

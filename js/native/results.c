@@ -52,7 +52,7 @@ static int32_t put_piece(ff_text text) {
     ff_put_text(&ffjs_scratch, text);
     for (size_t i = 0; i < text.length; i++) {
         unsigned char byte = (unsigned char)text.data[i];
-        units += ((byte & 0xC0) != 0x80) + (byte >= 0xF0);
+        units += !ff_is_continuation(byte) + (byte >= 0xF0);
     }
     return text.data ? units : -1;
 }

@@ -150,3 +150,25 @@ void ff_write_compacted(ff_buffer *out, ff_text json) {
     }
     out->length = (size_t)(to - out->data);
 }
+
+void ff_put_pointer_name(ff_buffer *out, ff_text name) {
+    if (!ff_buffer_reserve(out, 2 * name.length + 1)) {
+        return;
+    }
+    char *at = out->data + out->length;
+    *at++ = '/';
+    for (size_t i = 0; i < name.length; i++) {
+        char c = name.data[i];
+        if (FF_UNLIKELY(c == '~' || c == '/')) {
+            *at++ = '~';
+            c = c == '~' ? '0' : '1';
+        }
+        *at++ = c;
+    }
+    out->length = (size_t)(at - out->data);
+}
+
+void ff_put_pointer_index(ff_buffer *out, size_t index) {
+    ff_put_char(out, '/');
+    ff_put_unsigned(out, index);
+}

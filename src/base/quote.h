@@ -1,4 +1,4 @@
-/* The pieces of compact JSON text. */
+/* The pieces of compact JSON text, and of JSON Pointers. */
 #ifndef FF_BASE_QUOTE_H
 #define FF_BASE_QUOTE_H
 
@@ -22,5 +22,9 @@ void ff_write_count_member(ff_buffer *out, const char *name, uint64_t count);
 
 /* Copies well-formed JSON text without its white space. */
 void ff_write_compacted(ff_buffer *out, ff_text json);
+
+/* Each appends a slash and one token of a JSON Pointer. */
+void ff_put_pointer_name(ff_buffer *out, ff_text name);
+void ff_put_pointer_index(ff_buffer *out, size_t index);
 
 #endif

@@ -14,28 +14,6 @@ typedef struct container_index {
     size_t count;
 } container_index;
 
-void ff_put_pointer_name(ff_buffer *out, ff_text name) {
-    if (!ff_buffer_reserve(out, 2 * name.length + 1)) {
-        return;
-    }
-    char *at = out->data + out->length;
-    *at++ = '/';
-    for (size_t i = 0; i < name.length; i++) {
-        char c = name.data[i];
-        if (FF_UNLIKELY(c == '~' || c == '/')) {
-            *at++ = '~';
-            c = c == '~' ? '0' : '1';
-        }
-        *at++ = c;
-    }
-    out->length = (size_t)(at - out->data);
-}
-
-void ff_put_pointer_index(ff_buffer *out, size_t index) {
-    ff_put_char(out, '/');
-    ff_put_unsigned(out, index);
-}
-
 void ff_put_pointer_to(ff_buffer *out, const ff_value *root, const ff_value *target) {
     ff_put_next_pointer_to(out, &(ff_bookmarks){0}, root, target);
 }

@@ -2,13 +2,9 @@
 #ifndef FF_JSON_POINTER_H
 #define FF_JSON_POINTER_H
 
-#include "base/buffer.h"
 #include "base/map.h"
+#include "base/quote.h"
 #include "json/value.h"
-
-/* Each appends a slash and one token. */
-void ff_put_pointer_name(ff_buffer *out, ff_text name);
-void ff_put_pointer_index(ff_buffer *out, size_t index);
 
 /* Appends the pointer from `root` to `target`, a value or a key within it. This passes over every
  * earlier sibling on the way down. */

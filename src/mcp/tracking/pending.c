@@ -83,9 +83,7 @@ static ff_text key_as_number(formfit_guard *guard, const ff_value *id) {
         !ff_number_to_int64(digits, &number)) {
         return FF_NO_TEXT;
     }
-    ff_buffer_clear(&guard->key);
-    ff_put_format(&guard->key, "#%lld", (long long)number);
-    return ff_guard_text(guard, &guard->key);
+    return ff_id_key(guard, &(ff_value){digits.data, (uint32_t)digits.length, FF_WHOLE});
 }
 
 bool ff_pending_settle(formfit_guard *guard, const ff_value *id, ff_pending *request) {
