@@ -23,11 +23,12 @@ static ff_text text_before(const ff_job *job, const ff_candidate *candidate) {
     return ff_text_trimmed((ff_text){job->reply.data + start, end - start});
 }
 
-/* It has FF_DISOWNS if an earlier one does, and FF_IS_QUOTED if a block quote starts after it. */
+/* It has FF_DISOWNS and FF_IS_UNABLE if an earlier one does, and FF_IS_QUOTED if a block quote
+ * starts after it. */
 static ff_sentence last_sentence(const ff_job *job, ff_text text) {
     ff_sentence last = {0};
     while (text.length > 0) {
-        unsigned earlier = last.senses & FF_DISOWNS;
+        unsigned earlier = last.senses & (FF_DISOWNS | FF_IS_UNABLE);
         ff_sentence next = ff_next_sentence(&job->scratch->cues, &text);
         bool is_mark = ff_text_is(next.text, ">");
         last = is_mark || next.text.length == 0 ? last : next;
@@ -39,9 +40,9 @@ static ff_sentence last_sentence(const ff_job *job, ff_text text) {
 ff_sentence ff_lead_of(const ff_job *job, const ff_candidate *candidate) {
     ff_sentence lead = last_sentence(job, text_before(job, candidate));
     unsigned senses = lead.has_stop ? lead.senses & (FF_DISOWNS | FF_IS_QUOTED) : lead.senses;
-    bool is_example =
-        senses & FF_DISOWNS || (senses & FF_ILLUSTRATES && !(senses & FF_NAMES_TASK)) ||
-        (senses & FF_SUPPOSES && ff_text_find(lead.text, FF_TEXT(" would ")) != SIZE_MAX);
+    bool is_example = senses & FF_DISOWNS ||
+                      (senses & FF_ILLUSTRATES && !(senses & FF_NAMES_TASK)) ||
+                      (senses & (FF_SUPPOSES | FF_IS_UNABLE) && senses & FF_IMAGINES);
     bool is_quoted = senses & FF_QUOTES && !(senses & FF_GOES_ON) && lead.words <= MOST_LABEL_WORDS;
     lead.senses = is_example || is_quoted ? senses | FF_DISOWNS : senses;
     lead.words = lead.has_stop ? 0 : lead.words;
@@ -142,15 +143,15 @@ static bool is_curt_correction(const ff_sentence *own, ff_text value) {
     ff_text word = own->first_word;
     ff_text rest = ff_text_from(own->text, (size_t)(word.data - own->text.data) + word.length);
     bool has_comma = ff_text_starts(rest, ",") || ff_text_starts(rest, "，");
-    /* Its numbers may be those of an offer, a citation or a list of steps. */
+    /* An offer, a citation or the number of a step corrects nothing. */
     bool is_aside = own->senses & FF_GOES_ON || ends_with(own->text, "?") ||
                     ff_text_starts(own->text, "【") || (own->words == 1 && own->has_stop) ||
                     memchr(own->text.data, '[', own->text.length) ||
                     memchr(own->text.data, '{', own->text.length);
     return (has_comma && word.length <= LONGEST_INTERJECTION && !(own->senses & FF_GOES_ON)) ||
            (own->text.length <= LONGEST_REMARK &&
-            (own->senses & (FF_FAULTS | FF_POINTS_BACK) ||
-             (!is_aside && has_other_numbers(own->text, value))));
+            (own->senses & FF_FAULTS ||
+             (!is_aside && (own->senses & FF_POINTS_BACK || has_other_numbers(own->text, value)))));
 }
 
 /* Whether the sentence ends by giving a key of `value` another number: "the year is 1987". */
@@ -188,7 +189,8 @@ static bool has_retraction(const ff_job *job, ff_text text, ff_text value) {
         if (own.words == 0 || own.text.data[0] == '<' || senses & FF_SUPPOSES) {
             continue;
         }
-        if (senses & (FF_RETRACTS | FF_DISOWNS) || (senses & FF_FAULTS && senses & FF_IS_OWN) ||
+        if (senses & (FF_RETRACTS | FF_DISOWNS | FF_IS_UNABLE) ||
+            (senses & FF_FAULTS && senses & FF_IS_OWN) ||
             (senses & FF_OPENS_WITH_THAT && senses & FF_DOUBTS) ||
             (senses & FF_ASKS && !(senses & FF_GOES_ON) && ends_with(own.text, "?")) ||
             (ends_with(own.text, ":") && ff_is_blank(text) && !(senses & FF_QUOTES)) ||

@@ -10,45 +10,44 @@ static const struct {
     const char *cues;
 } vocabulary[] = {
     {FF_DISOWNS,
-     "an_example a_sample dummy made_up made_it_up invented fictional hypothetical* placeholder "
-     "please_paste please_provide please_send send_me once_you from_now_on ready_when "
-     "say_continue part_#_of will_follow next_message example_# ein_beispiel un_ejemplo un_exemple "
-     "um_exemplo un_esempio の例 示例"},
+     "an_example a_sample example_# dummy made_up made_it_up invented fictional hypothetical* "
+     "placeholder please_paste please_provide please_send send_me once_you from_now_on "
+     "ready_when say_continue part_#_of will_follow next_message ein_beispiel un_ejemplo "
+     "un_exemple um_exemplo un_esempio の例 示例"},
     {FF_ILLUSTRATES,
-     "example* e_g ^please for_instance a_template sample_out* illustrat* mock_data "
-     "typical might to_fill "
-     "something_like will_answer will_reply will_respond should_look this_shape this_form* "
-     "beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek 例： 例: 例如 例え "
-     "예시"},
+     "example* e_g for_instance such_as something_like a_template sample_out* illustrat* "
+     "mock_data typical* might ^please to_fill will_answer will_reply will_respond should_look "
+     "this_shape this_form* beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek "
+     "例： 例: 例如 例え 예시"},
+    {FF_NAMES_TASK,
+     "this_example your_example the_example example_com example_org please_find please_see"},
     {FF_QUOTES,
      "input original before previous* earlier old current draft attempt sample template expected "
-     "wrong incorrect bad error not never don_t avoid observation sent wrote gave provided said "
-     "says contains "
-     "tool_res* function_res*"},
-    {FF_NAMES_TASK,
-     "this_example your_example the_example please_find please_see example_com example_org"},
+     "format$ wrong incorrect bad error not never don_t avoid observation sent wrote gave "
+     "provided said says contains tool_res* function_res*"},
     {FF_ASSERTS, "is$ are$ be$ get$ gives$ use$ so$ extracted$ answer$ result$ boxed$"},
     {FF_COMPARES, "like$ as$ in$"},
     {FF_DOUBTS,
      "not never no t cannot if unless but would could maybe perhaps instead was were wrong "
      "incorrect current* previous* earlier original* old allowed valid options says said error"},
     {FF_SUPPOSES, "if advice 如有 如果 如需 若"},
+    {FF_IMAGINES, "would could will ll like"},
+    {FF_IS_UNABLE, "i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t i_need"},
+    {FF_IS_ALTERNATIVE, "^or ^alternatively"},
     {FF_RETRACTS,
-     "^but ^actually ^oops ^hmm ^oh ^wait, ^sorry, ^no, ^correction, ^edit, "
-     "^update, ^ps "
+     "wait, sorry, actually, oops hmm ^but ^actually ^oh ^no, ^correction, ^edit, ^update, ^ps "
      "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
      "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
-     "i_need i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t tell_me_wh* "
-     "i_mis* this_is_not"},
+     "i_mis* this_is_not tell_me_wh*"},
     {FF_FAULTS,
      "wrong incorrect* mistake typo guess not_sure truncated continued falsch* korrektur faux "
      "erreur correcci* errad* sbagli* еверн шибк справлен 不对 更正 忽略 訂正 間違 틀렸"},
-    {FF_IS_ALTERNATIVE, "^or ^alternatively"},
     {FF_IS_OWN, "i my above ^that ^this ^these"},
     {FF_POINTS_BACK, "that, this, above,"},
     {FF_OPENS_WITH_THAT, "^that"},
     {FF_ASKS, "^what ^which ^who ^where could_you can_you you_mean"},
     {FF_GOES_ON, "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from "
+                 "json_format your_format "
                  "action tool_input else next source* confidence"},
     {FF_ANNOUNCES,
      "correct* fix* actually wait sorry oops apolog* final no updated revised mean* rather again "

@@ -23,7 +23,9 @@ enum {
     FF_GOES_ON = 1 << 14, /* It explains, cites or offers more. */
     FF_ANNOUNCES = 1 << 15,
     FF_IS_ALTERNATIVE = 1 << 16,
-    FF_IS_QUOTED = 1 << 17,
+    FF_IS_UNABLE = 1 << 17,
+    FF_IMAGINES = 1 << 18,
+    FF_IS_QUOTED = 1 << 19,
 
     FF_MOST_CUES = 384,
     FF_CUE_BUCKETS = 1024

@@ -19,11 +19,12 @@ static const char empty_keys[] = "value text content result answer output data r
 static const char empty_call_keys[] = "arguments args kwargs parameters params input tool_input "
                                       "properties function value data request result";
 
-/* A key that starts with one of these words says that what is under it is not the answer. */
+/* A key with one of these words says that what is under it is not the answer. */
 static const char refusal_keys[] =
     "error errors refusal exception warning warnings example "
     "examples schema not except exclude excluded rejected denied blocked "
-    "wrong incorrect invalid bad old previous before original draft no illegal forbidden avoid "
+    "wrong incorrect invalid bad old previous before original draft no non without illegal "
+    "forbidden avoid "
     "missing unknown alternative alternatives clarifying clarification";
 
 typedef struct wrapper {
@@ -168,21 +169,27 @@ static bool says_nothing(ff_text name, ff_fit_place place) {
            (place.key && ff_text_equal_folded(name, ff_value_text(place.key)));
 }
 
-/* Of not_found, notFound, NOT_FOUND and their kin. */
-static ff_text first_word(ff_text name) {
-    size_t length = 1;
-    while (length < name.length && ff_is_letter(name.data[length]) &&
-           (ff_is_lower(name.data[length]) || !ff_is_lower(name.data[length - 1]))) {
-        length++;
+/* Looks at each word of is_not_found, isNotFound, IS_NOT_FOUND and their kin. */
+static bool has_refusal_word(ff_text name) {
+    for (size_t start = 0, end; start < name.length;
+         start = end + !ff_is_letter(ff_byte_at(name, end))) {
+        end = start + 1;
+        while (end < name.length && ff_is_letter(name.data[end]) &&
+               (ff_is_lower(name.data[end]) || !ff_is_lower(name.data[end - 1]))) {
+            end++;
+        }
+        if (ff_is_listed((ff_text){name.data + start, end - start}, refusal_keys)) {
+            return true;
+        }
     }
-    return (ff_text){name.data, FF_MIN(length, name.length)};
+    return false;
 }
 
 static wrapper as_sole_key(ff_fitter *fitter, const ff_view *view, const ff_value *key,
                            ff_fit_place place) {
     ff_text name = ff_value_text(key);
     bool is_name =
-        name.length > 0 && !ff_is_listed(first_word(name), refusal_keys) &&
+        name.length > 0 && !has_refusal_word(name) &&
         ff_bare_key_end(&(ff_source){.data = name.data, .length = name.length}, 0) == name.length;
     /* Within a value, the key above a scalar or among those of a map is data. */
     bool could_be_data = !place.is_root && (view->named & ~FF_CONTAINERS ||

@@ -236,11 +236,23 @@ bool ff_could_start_json(ff_text word) {
            !memchr(word.data, ' ', word.length);
 }
 
+static bool has_only_numbers(ff_text text) {
+    for (ff_text piece; ff_split(&text, ' ', &piece);) {
+        if (ff_number_length(piece) < piece.length) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool ff_looks_like_code(ff_text word) {
     bool is_spaced = memchr(word.data, ' ', word.length) != NULL;
     if (!is_spaced && (memchr(word.data, '/', word.length) || memchr(word.data, '@', word.length) ||
                        memchr(word.data, '\\', word.length))) {
         return false;
+    }
+    if (is_spaced && has_only_numbers(word)) {
+        return true;
     }
     bool is_name = !is_spaced && ff_is_letter(word.data[0]);
     for (size_t i = 0; i + 1 < word.length; i++) {
@@ -275,8 +287,9 @@ static bool holds_one_of(ff_text text, const char *const *phrases) {
 }
 
 bool ff_marks_omission(ff_text comment, bool could_replace_entries) {
-    static const char *const anywhere[] = {"for brevity", "and so on", "laceholder",
-                                           "eplace with", "TODO",      NULL};
+    static const char *const anywhere[] = {"for brevity", "and so on", "laceholder", "eplace with",
+                                           "TODO",        "rong",      "ncorrect",   "hould be",
+                                           "uess",        NULL};
     static const char *const for_entries[] = {
         "...",      FF_ELLIPSIS, "omitted",   "truncated", " more", "emaining", "est of ",
         "nchanged", "ontinue",   "dditional", " other",    "etc.",  " etc",     NULL};

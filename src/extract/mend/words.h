@@ -33,10 +33,11 @@ bool ff_write_respelt_number(ff_buffer *out, ff_text text);
 bool ff_could_start_json(ff_text word);
 
 /* Whether text without quotes is spelt as a variable or an expression is: user_name, userName,
- * datetime.now, $HOME, a + b. A path, a URL and an address are not. */
+ * datetime.now, $HOME, a + b, 10 20. A path, a URL and an address are not. */
 bool ff_looks_like_code(ff_text word);
 
-/* Whether a comment or a bare word says that something was left out in its place. */
+/* Whether a comment or a bare word says that something was left out in its place, or is not right.
+ */
 bool ff_marks_omission(ff_text comment, bool could_replace_entries);
 
 #endif
