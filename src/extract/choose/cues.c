@@ -178,7 +178,8 @@ static bool restates_otherwise(const ff_sentence *own, ff_text value) {
            !ff_text_equal(given, number);
 }
 
-static bool has_retraction(const ff_job *job, ff_text text, ff_text value) {
+/* A value that `is_inline` was less plainly offered, so any doubt counts against it. */
+static bool has_retraction(const ff_job *job, ff_text text, ff_text value, bool is_inline) {
     for (bool is_first = true; text.length > 0;) {
         ff_sentence own = ff_next_sentence(&job->scratch->cues, &text);
         unsigned senses = own.senses;
@@ -191,7 +192,7 @@ static bool has_retraction(const ff_job *job, ff_text text, ff_text value) {
         }
         if (senses & (FF_RETRACTS | FF_DISOWNS | FF_IS_UNABLE) ||
             (senses & FF_FAULTS && senses & FF_IS_OWN) ||
-            (senses & FF_OPENS_WITH_THAT && senses & FF_DOUBTS) ||
+            ((is_inline || senses & FF_OPENS_WITH_THAT) && senses & FF_DOUBTS) ||
             (senses & FF_ASKS && !(senses & FF_GOES_ON) && ends_with(own.text, "?")) ||
             (ends_with(own.text, ":") && ff_is_blank(text) && !(senses & FF_QUOTES)) ||
             restates_otherwise(&own, value) || (is_first && is_curt_correction(&own, value))) {
@@ -243,7 +244,7 @@ bool ff_takes_back(const ff_job *job, const ff_candidate *answer, ff_text text) 
     if (ff_is_among(value.data[0], "\"'")) {
         value = (ff_text){value.data + 1, value.length - FF_MIN(value.length, 2)};
     }
-    return has_retraction(job, text, value) ||
+    return has_retraction(job, text, value, answer->is_inline && !answer->is_labelled) ||
            (answer->is_labelled && names_rival(job, text, value));
 }
 

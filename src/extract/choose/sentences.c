@@ -29,7 +29,8 @@ static const struct {
     {FF_COMPARES, "like$ as$ in$"},
     {FF_DOUBTS,
      "not never no t cannot if unless but would could maybe perhaps instead was were wrong "
-     "incorrect current* previous* earlier original* old allowed valid options says said error"},
+     "incorrect current* previous* earlier original* old allowed valid options says said error "
+     "mistake"},
     {FF_SUPPOSES, "if advice 如有 如果 如需 若"},
     {FF_IMAGINES, "would could will ll like"},
     {FF_IS_UNABLE, "i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t i_need"},
@@ -38,7 +39,7 @@ static const struct {
      "wait, sorry, actually, oops hmm ^but ^actually ^oh ^no, ^correction, ^edit, ^update, ^ps "
      "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
      "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
-     "i_mis* this_is_not tell_me_wh*"},
+     "i_mis* this_is_not tell_me_wh* not_use_it not_use_th* t_use_it t_use_th*"},
     {FF_FAULTS,
      "wrong incorrect* mistake typo guess not_sure truncated continued falsch* korrektur faux "
      "erreur correcci* errad* sbagli* еверн шибк справлен 不对 更正 忽略 訂正 間違 틀렸"},

@@ -23,7 +23,7 @@ FF_INLINE ff_property *ff_next_property(const ff_properties *properties, ff_prop
 ff_property *ff_find_restyled(ff_fitter *fitter, const ff_view *view, ff_text name);
 
 /* The one member of the view's `enum` or `const` that differs from `text` only in case, in the
- * white space around it, or in a backslash before `_`. Or NULL. */
+ * white space around it, in what divides its words, or in a backslash before `_`. Or NULL. */
 const ff_value *ff_find_respelt_choice(ff_fitter *fitter, const ff_view *view, ff_text text);
 
 /* What a view says of the keys that it does not declare. */

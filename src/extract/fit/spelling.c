@@ -32,6 +32,9 @@ void ff_write_folded(ff_buffer *out, ff_text text) {
     }
     for (const char *at = text.data, *end = at + text.length; at < end;) {
         uint32_t c = ff_utf8_next(&at);
+        bool divides_words = (c == ' ' || c == '-') && at - 1 > text.data && at < end &&
+                             ff_is_letter(at[-2]) && ff_is_letter(*at);
+        c = divides_words ? '_' : c;
         if (c != '\\' || at == end || *at != '_') {
             out->length += ff_utf8_encode(out->data + out->length, lower_case(c));
         }

@@ -9,7 +9,7 @@ enum {
 };
 
 /* Writes `text` with Latin, Greek and Cyrillic letters in lower case, and without the white space
- * around it or a backslash before `_`. */
+ * around it or a backslash before `_`. A space or a hyphen between letters becomes `_`. */
 void ff_write_folded(ff_buffer *out, ff_text text);
 
 /* The name in lower case, without what divides its words. Empty if it is too long. */
