@@ -57,46 +57,65 @@ FF_INLINE bool is_passing_scalar(const ff_value *value, unsigned passes) {
     return (passes & ~FF_CONTAINERS) >> ff_kind_of(value) & 1;
 }
 
+/* The names that an object has yet to show. */
+typedef struct awaited_names {
+    uint32_t required;
+    uint32_t telling; /* Once these have come, no other member can matter. */
+} awaited_names;
+
+/* Settles `*name`, which is a guess at the key's, and counts it. True if it has a scalar that is
+ * known to pass by its kind. */
+FF_INLINE bool meet_member(ff_evaluator *evaluator, const ff_object_rules *rules,
+                           const ff_name **name, const ff_value *key, ff_kind kind,
+                           awaited_names *awaited) {
+    if (*name && (unsigned)(*name)->passes_anyway >> kind & 1) {
+        return true;
+    }
+    *name = ff_names_confirm(&rules->names, *name, key, &evaluator->steps);
+    if (FF_UNLIKELY(!*name)) {
+        return false;
+    }
+    awaited->required -= (*name)->required;
+    awaited->telling--;
+    return (unsigned)(*name)->passing_scalars >> kind & 1;
+}
+
+/* For any other member. */
+FF_INLINE ff_verdict judge_member(ff_evaluator *evaluator, const ff_object_rules *rules,
+                                  const ff_name *name, const ff_value *key, ff_kind kind) {
+    if (FF_LIKELY(name && can_take(evaluator, &name->route, kind))) {
+        return take(evaluator, &name->route, key + 1);
+    }
+    if ((unsigned)(name ? name->route.passes : rules->others_pass) >> kind & 1) {
+        return FF_PASSES;
+    }
+    /* On a lazy tape every container comes this way, so it is worth saving the call. */
+    return !IS_WHOLE_TAPE && name && name->schema && rules->pattern_count == 0
+               ? judge(evaluator, name->schema, key + 1)
+               : check_member(evaluator, rules, name, key);
+}
+
 FF_NOINLINE static ff_verdict
 check_each_member(ff_evaluator *evaluator, const ff_object_rules *rules, const ff_value *value) {
     ff_verdict verdict = FF_PASSES;
-    uint32_t missing = rules->required_count;
-    uint32_t unmet = rules->enough_names;
+    awaited_names awaited = {rules->required_count, rules->enough_names};
     const ff_value *end = ff_after(value);
     evaluator->steps--;
-    for (const ff_value *key = value + 1; key < end;) {
+    for (const ff_value *key = value + 1; key < end && awaited.telling > 0;) {
         evaluator->steps--;
         const ff_name *name = ff_names_guess(&rules->names, key, &evaluator->steps);
         ff_kind kind = ff_kind_of(key + 1);
-        if (name && (unsigned)name->passes_anyway >> kind & 1) {
+        if (meet_member(evaluator, rules, &name, key, kind, &awaited)) {
             key += 2;
             continue;
         }
-        name = ff_names_confirm(&rules->names, name, key, &evaluator->steps);
-        ff_verdict member = FF_PASSES;
-        if (FF_LIKELY(name)) {
-            missing -= name->required;
-            if (FF_UNLIKELY(--unmet == 0)) {
-                end = key;
-            }
-            if ((unsigned)name->passing_scalars >> kind & 1) {
-                key += 2;
-                continue;
-            }
-            if (FF_LIKELY(can_take(evaluator, &name->route, kind))) {
-                member = take(evaluator, &name->route, key + 1);
-            } else if (!((unsigned)name->route.passes >> kind & 1)) {
-                member = check_member(evaluator, rules, name, key);
-            }
-        } else if (!((unsigned)rules->others_pass >> kind & 1)) {
-            member = check_member(evaluator, rules, NULL, key);
-        }
+        ff_verdict member = judge_member(evaluator, rules, name, key, kind);
         if (FF_UNLIKELY(member != FF_PASSES) && (verdict = member) == FF_FAILS) {
             break;
         }
         key = ff_after(key + 1);
     }
-    return missing ? FF_FAILS : verdict;
+    return awaited.required ? FF_FAILS : verdict;
 }
 
 /* The first key of `object` with the length and the hash of `wanted`, or NULL. */

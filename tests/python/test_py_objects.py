@@ -271,3 +271,18 @@ def test_objects_that_start_with_one_key_keep_their_own_others():
     shapes = [["id", "a"], ["id"], ["id", "a", "b"], ["id", "b"], [], ["id", "a" * 40]]
     rows = [dict.fromkeys(keys, n) for n in range(3) for keys in shapes for _ in range(4)]
     assert repr(Schema(True).extract(json.dumps(rows)).value) == repr(rows)
+
+
+@pytest.mark.parametrize("bottom", [{}, 1])
+def test_a_dict_that_two_keywords_reach_at_each_level_is_quickly_judged(bottom):
+    again = {"$ref": "#"}
+    schema = Schema(
+        {"type": "object", "properties": {"a": again}, "patternProperties": {"a": again}}
+    )
+    value = bottom
+    for _ in range(60):
+        value = {"a": value}
+    start = time.process_time()
+    for _ in range(100):
+        assert schema.is_valid(value) == (bottom == {})
+    assert time.process_time() - start < 3

@@ -78,6 +78,24 @@ FF_INLINE ff_value ffpy_key_for(ffpy_lazy_tape *tape, PyObject *string) {
                       ff_key_tag(ff_hash_padded(name.data, name.length))};
 }
 
+FF_INLINE void ffpy_tape_start(ffpy_lazy_tape *tape, PyObject *object,
+                               const formfit_limits *limits) {
+    /* Most objects fit in one chunk, which needs only to be wound back. */
+    if (FF_LIKELY(tape->first_block && tape->blocks.chunks == tape->first_chunk)) {
+        tape->blocks.room += (size_t)(tape->blocks.next - tape->first_block);
+        tape->blocks.next = tape->first_block;
+    } else {
+        ff_arena_reset(&tape->blocks);
+        tape->first_block = tape->blocks.next;
+        tape->first_chunk = tape->blocks.chunks;
+    }
+    tape->count = 0;
+    tape->most_entries = FF_MIN(FFPY_MOST_ENTRIES, limits->document_bytes);
+    tape->limits = limits;
+    tape->fault = FFPY_TAPE_OK;
+    tape->root = ffpy_entry_for(tape, object, 1);
+}
+
 /* Gives an unread scalar its text. After a fault that text is arbitrary. */
 FF_INLINE void ffpy_tape_read(ffpy_lazy_tape *tape, ff_value *scalar) {
     ff_text text = FF_LIKELY(ff_kind_of(scalar) == FF_STRING)

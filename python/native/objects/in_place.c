@@ -1,6 +1,7 @@
 #include "native/objects/in_place.h"
 
 #include "native/objects/entries.h"
+#include "native/values/dict_entries.h"
 #include "native/values/to_json.h"
 #include "validate/evaluator.h"
 #include "validate/report.h"
@@ -15,6 +16,10 @@
 FF_INLINE void count_bytes(ff_evaluator *evaluator, size_t bytes) {
     evaluator->instance_bytes += bytes;
     evaluator->steps += FF_CAREFREE_STEPS_PER_BYTE * (int64_t)bytes;
+}
+
+FF_INLINE void count_entries(ff_evaluator *evaluator, size_t count) {
+    count_bytes(evaluator, 4 * count);
 }
 
 /* Any verdict is void after a fault, so the evaluator stops as it does when its time is up. */
@@ -42,6 +47,19 @@ FF_INLINE bool passes_unopened(ff_evaluator *evaluator, const ff_node *node,
     return count != SIZE_MAX && container->length <= tape->limits->depth;
 }
 
+/* The members of a dict that can be judged as it lies, or NULL. */
+FF_INLINE const ffpy_dict_entry *members_to_judge(const ff_evaluator *evaluator,
+                                                  const ff_node *node, const ff_value *entry) {
+    const ffpy_lazy_tape *tape = evaluator->instance_data;
+    bool needs_no_block = node->methods[ff_kind_of(entry)] == FF_BY_MEMBERS &&
+                          !tape->keeps_blocks && !(entry->length & FFPY_JUDGED) &&
+                          evaluator->steps >= evaluator->checkpoint;
+    return needs_no_block ? ffpy_dict_entries(ffpy_object_of(entry)) : NULL;
+}
+
+static ff_verdict check_unopened_dict(ff_evaluator *evaluator, const ff_object_rules *rules,
+                                      const ff_value *dict, const ffpy_dict_entry *members);
+
 FF_INLINE bool load_children(ff_evaluator *evaluator, const ff_node *node, const ff_value **value,
                              ff_verdict *verdict) {
     const ff_value *entry = *value;
@@ -53,6 +71,12 @@ FF_INLINE bool load_children(ff_evaluator *evaluator, const ff_node *node, const
     if (kind < FF_ARRAY || node->methods[kind] <= FF_REJECT || (*value = ffpy_head_of(entry))) {
         return true;
     }
+    const ffpy_dict_entry *members = members_to_judge(evaluator, node, entry);
+    if (members) {
+        *verdict =
+            check_unopened_dict(evaluator, node->operands[ff_family_of(FF_OBJECT)], entry, members);
+        return false;
+    }
     if (passes_unopened(evaluator, node, entry)) {
         *verdict = FF_PASSES;
         return false;
@@ -62,7 +86,7 @@ FF_INLINE bool load_children(ff_evaluator *evaluator, const ff_node *node, const
         *verdict = stop(evaluator, entry);
         return false;
     }
-    count_bytes(evaluator, 4 * (size_t)(ff_after(*value) - *value));
+    count_entries(evaluator, (size_t)(ff_after(*value) - *value));
     return true;
 }
 
@@ -113,6 +137,48 @@ FF_INLINE bool load_floor(const ff_value *value, int64_t *below) {
 #include "validate/tape_instance.h"
 
 #include "validate/evaluator_template.h"
+
+/* check_each_member() for a dict as it lies. Only members that need a closer look get entries. */
+FF_NOINLINE static ff_verdict check_unopened_dict(ff_evaluator *evaluator,
+                                                  const ff_object_rules *rules,
+                                                  const ff_value *dict,
+                                                  const ffpy_dict_entry *members) {
+    ffpy_lazy_tape *tape = evaluator->instance_data;
+    size_t count = (size_t)PyDict_GET_SIZE(ffpy_object_of(dict));
+    uint32_t depth = dict->length;
+    if (FF_UNLIKELY(!ffpy_admit_entries(tape, dict, 1 + 2 * count))) {
+        return stop(evaluator, dict);
+    }
+    ((ff_value *)dict)->length |= FFPY_JUDGED;
+    count_entries(evaluator, 1 + 2 * count);
+    evaluator->steps -= 1 + (int64_t)count;
+    ff_verdict verdict = FF_PASSES;
+    awaited_names awaited = {rules->required_count, rules->enough_names};
+    for (const ffpy_dict_entry *end = members + count; members < end && awaited.telling > 0;
+         members++) {
+        ff_value key = ffpy_key_for(tape, members->key);
+        const ff_name *name = ff_names_guess(&rules->names, &key, &evaluator->steps);
+        if (!name && rules->others_pass == FF_ALL_KINDS) {
+            continue;
+        }
+        ff_value value = ffpy_entry_for(tape, members->value, depth + 1);
+        if (meet_member(evaluator, rules, &name, &key, ff_kind_of(&value), &awaited)) {
+            continue;
+        }
+        /* Not on the stack, since verdicts are remembered by the addresses of entries. */
+        ff_value *pair = ffpy_new_entries(tape, 2);
+        if (FF_UNLIKELY(!pair)) {
+            return stop(evaluator, dict);
+        }
+        pair[0] = key;
+        pair[1] = value;
+        ff_verdict member = judge_member(evaluator, rules, name, pair, ff_kind_of(&value));
+        if (FF_UNLIKELY(member != FF_PASSES) && (verdict = member) == FF_FAILS) {
+            break;
+        }
+    }
+    return awaited.required ? FF_FAILS : verdict;
+}
 
 /* Appends the pointer from `entry` to the tape's culprit, if that is within it. */
 static bool put_way_to_culprit(ff_buffer *out, const ffpy_lazy_tape *tape, const ff_value *entry) {
@@ -195,6 +261,7 @@ FF_INLINE formfit_status judge_tape(ffpy_workspace *workspace, const formfit_sch
     ffpy_lazy_tape *tape = &workspace->tape;
     ff_begin(context);
     ffpy_tape_start(tape, object, &context->limits);
+    tape->keeps_blocks = explain || tape->held;
     ff_evaluator *evaluator = ff_evaluator_open(context, schema, 0, FF_TO_VALIDATE);
     if (FF_UNLIKELY(!evaluator)) {
         return ff_finish(context, FORMFIT_NO_MEMORY);

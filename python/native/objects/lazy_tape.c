@@ -4,8 +4,6 @@
 #include "native/values/dict_entries.h"
 
 enum {
-    /* An object that holds one list many times over can be far larger than its memory. */
-    MOST_ENTRIES = 1 << 24,
     /* The work budget goes by bytes of text, of which an entry stands for about this many. */
     BYTES_PER_ENTRY = 4,
     /* A glance at a container is not paid for from the budget, so it must be short. */
@@ -56,22 +54,6 @@ size_t ffpy_count_of_kinds(const ff_value *container, unsigned kinds) {
         }
     }
     return (size_t)PyDict_GET_SIZE(object);
-}
-
-void ffpy_tape_start(ffpy_lazy_tape *tape, PyObject *object, const formfit_limits *limits) {
-    /* Most objects fit in one chunk, which needs only to be wound back. */
-    if (FF_LIKELY(tape->first_block && tape->blocks.chunks == tape->first_chunk)) {
-        tape->blocks.room += (size_t)(tape->blocks.next - tape->first_block);
-        tape->blocks.next = tape->first_block;
-    } else {
-        ff_arena_reset(&tape->blocks);
-        tape->first_block = tape->blocks.next;
-        tape->first_chunk = tape->blocks.chunks;
-    }
-    tape->count = 0;
-    tape->limits = limits;
-    tape->fault = FFPY_TAPE_OK;
-    tape->root = ffpy_entry_for(tape, object, 1);
 }
 
 void ffpy_tape_free(ffpy_lazy_tape *tape) {
@@ -127,14 +109,12 @@ FF_NOINLINE const ff_value *ffpy_tape_open(ffpy_lazy_tape *tape, ff_value *conta
     }
     ff_kind kind = ff_kind_of(container);
     size_t span = 1 + (size_t)(kind == FF_OBJECT ? 2 * PyDict_GET_SIZE(object) : Py_SIZE(object));
-    uint32_t depth = container->length;
-    tape->count += span;
-    bool has_room = depth <= tape->limits->depth &&
-                    tape->count <= FF_MIN(MOST_ENTRIES, tape->limits->document_bytes);
+    tape->keeps_blocks |= (container->length & FFPY_JUDGED) != 0;
+    uint32_t depth = container->length &= ~FFPY_JUDGED;
     ff_value *head =
-        FF_LIKELY(has_room) ? ff_arena_allocate(&tape->blocks, span * sizeof *head) : NULL;
+        ffpy_admit_entries(tape, container, span) ? ffpy_new_entries(tape, span) : NULL;
     if (FF_UNLIKELY(!head)) {
-        return ffpy_tape_fail(tape, FFPY_TAPE_LIMIT, container);
+        return NULL;
     }
     *head = (ff_value){container->text, FFPY_HEAD, (uint32_t)span << FF_KIND_BITS | kind};
     if (kind == FF_ARRAY) {

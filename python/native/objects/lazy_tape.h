@@ -2,7 +2,7 @@
  *
  * Every entry but a key starts with its object's address as its `text`. Each takes up one
  * place. Opening a container lists its children in a block of their own, after a head. Reading a
- * scalar puts its text in its entry. */
+ * scalar puts its text in its entry. Most dicts are judged once, and are never opened. */
 #ifndef FFPY_LAZY_TAPE_H
 #define FFPY_LAZY_TAPE_H
 
@@ -17,6 +17,7 @@
 /* The `length` of a container that is not yet open is its depth. */
 #define FFPY_OPENED 0 /* `text` is the address of its head. */
 #define FFPY_HEAD UINT32_MAX
+#define FFPY_JUDGED 0x40000000U /* Added to the depth of a dict that was judged as it lies */
 
 typedef enum ffpy_tape_fault {
     FFPY_TAPE_OK,
@@ -25,6 +26,9 @@ typedef enum ffpy_tape_fault {
     FFPY_TAPE_RAISED
 } ffpy_tape_fault;
 
+/* An object that holds one list many times over can be far larger than its memory. */
+#define FFPY_MOST_ENTRIES ((size_t)1 << 24)
+
 /* Start one as `{.blocks.allocator = ...}`. */
 typedef struct ffpy_lazy_tape {
     ff_value root;
@@ -32,10 +36,14 @@ typedef struct ffpy_lazy_tape {
     const void *first_chunk; /* Of the arena, when it was last reset, */
     char *first_block;       /* and where it then stood */
     size_t count;            /* Of the entries listed */
+    size_t most_entries;
     const formfit_limits *limits;
     /* NULL for a hasty tape, which borrows its objects, so that no Python code may run meanwhile.
      * Otherwise a list that keeps them all alive. */
     PyObject *held;
+    /* No dict is judged as it lies: the blocks are wanted after the verdict, Python code may run,
+     * or the schema has come back to one. Listing anew each time could take exponential time. */
+    bool keeps_blocks;
     ffpy_tape_fault fault;
     const ff_value *culprit;
     /* An ordinary tape: the latest copy */
@@ -44,7 +52,6 @@ typedef struct ffpy_lazy_tape {
     size_t copy_capacity;
 } ffpy_lazy_tape;
 
-void ffpy_tape_start(ffpy_lazy_tape *tape, PyObject *object, const formfit_limits *limits);
 void ffpy_tape_free(ffpy_lazy_tape *tape);
 
 /* Records the first fault, and returns NULL. */
@@ -61,6 +68,25 @@ size_t ffpy_count_of_kinds(const ff_value *container, unsigned kinds);
 /* The value as an ordinary tape, which lasts until the next copy; or NULL after a fault. With
  * `to_quote`, what is not JSON becomes a string that names its type, and is no fault. */
 const ff_value *ffpy_tape_copy(ffpy_lazy_tape *tape, const ff_value *value, bool to_quote);
+
+/* Counts the entries for a container that is not yet open. False, with the fault, past a limit. */
+FF_INLINE bool ffpy_admit_entries(ffpy_lazy_tape *tape, const ff_value *container, size_t count) {
+    tape->count += count;
+    bool has_room = container->length <= tape->limits->depth && tape->count <= tape->most_entries;
+    if (FF_UNLIKELY(!has_room)) {
+        ffpy_tape_fail(tape, FFPY_TAPE_LIMIT, container);
+    }
+    return has_room;
+}
+
+/* NULL, with the fault, when memory runs out. */
+FF_INLINE ff_value *ffpy_new_entries(ffpy_lazy_tape *tape, size_t count) {
+    ff_value *entries = ff_arena_allocate(&tape->blocks, count * sizeof *entries);
+    if (FF_UNLIKELY(!entries)) {
+        ffpy_tape_fail(tape, FFPY_TAPE_LIMIT, NULL);
+    }
+    return entries;
+}
 
 /* For a scalar. The empty key has no length either, but its tag holds a hash. */
 FF_INLINE bool ffpy_is_unread(const ff_value *entry) {
