@@ -58,6 +58,11 @@ target_include_directories(formfit_objects PUBLIC include src)
 target_link_libraries(formfit_objects PUBLIC PkgConfig::PCRE2)
 # Gathering an entry's fields in a vector takes longer than storing them one by one.
 set_source_files_properties(src/json/reader.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # Their loops are short, and each turn of an unrolled one has a prediction of its own.
+  set_source_files_properties(src/validate/evaluate.c src/validate/assertions.c
+    PROPERTIES COMPILE_OPTIONS -funroll-loops)
+endif()
 if(FORMFIT_PORTABLE)
   target_compile_definitions(formfit_objects PUBLIC FF_PORTABLE)
 endif()
