@@ -68,18 +68,3 @@ bool ff_admits_bare_text(const ff_job *job, const ff_value *value) {
            (!memchr(text.data, ' ', text.length) &&
             (is_shaped || (job->wanted & FF_STRINGS && !(job->wanted & FF_CONTAINERS))));
 }
-
-bool ff_is_incidental(const ff_job *job, const ff_trial *trial, const ff_mend_state *mended) {
-    if (trial->candidate.is_fenced || !ff_is(job->scratch->document.root, FF_CONTAINERS)) {
-        return false;
-    }
-    if (mended->is_evident || !ff_is_amid_text(job, &trial->candidate)) {
-        return !trial->is_attempt &&
-               (!mended->is_evident || (trial->candidate.is_inline && !mended->has_quotes));
-    }
-    ff_fitter *fitter = &job->scratch->fitter;
-    const ff_view *items = ff_item_view(&fitter->views, ff_root_view(fitter), 0);
-    const ff_value *value = job->scratch->document.root;
-    return value + 2 == ff_after(value) || !trial->is_attempt ||
-           !(items->accepts & (FF_NUMBERS | FF_ARRAYS));
-}

@@ -17,7 +17,4 @@ bool ff_is_recognized(const ff_job *job, const ff_value *value);
 /* Text without quotes is an answer only where the schema would have refused other text. */
 bool ff_admits_bare_text(const ff_job *job, const ff_value *value);
 
-/* Whether a container that failed is only brackets in the prose, such as a citation. */
-bool ff_is_incidental(const ff_job *job, const ff_trial *trial, const ff_mend_state *mended);
-
 #endif

@@ -44,27 +44,20 @@ static bool contends(const choice *own, const ff_trial *failure, const ff_candid
     return is_later ? !is_remark || is_corrected : !is_remark && !is_corrected;
 }
 
-/* Whether the errors of `trial` would tell the model more than those of `earlier`. */
-static bool is_more_telling(const ff_trial *trial, const ff_trial *earlier) {
-    if ((trial->status == FORMFIT_NO_JSON) != (earlier->status == FORMFIT_NO_JSON)) {
+/* Of two candidates that failed, the errors of the likelier answer are reported. */
+static bool is_likelier(const ff_trial *trial, const ff_trial *earlier) {
+    if (trial->status == FORMFIT_NO_JSON || earlier->status == FORMFIT_NO_JSON ||
+        earlier->status == FORMFIT_AMBIGUOUS) {
         return earlier->status == FORMFIT_NO_JSON;
     }
-    if (earlier->status == FORMFIT_AMBIGUOUS) {
-        return false;
-    }
-    if (trial->is_attempt != earlier->is_attempt) {
-        return trial->is_attempt;
-    }
-    if (trial->candidate.is_inline != earlier->candidate.is_inline) {
-        return earlier->candidate.is_inline;
-    }
-    return trial->candidate.is_fenced || !earlier->candidate.is_fenced;
+    return trial->is_attempt != earlier->is_attempt
+               ? trial->is_attempt
+               : !trial->candidate.is_inline || earlier->candidate.is_inline;
 }
 
 static void take_failure(choice *own, const ff_trial *trial) {
     bool blocks = own->has_answer && contends(own, trial, &own->answer);
-    if (blocks || !own->has_failure ||
-        (!own->is_blocked && is_more_telling(trial, &own->failure))) {
+    if (blocks || !own->has_failure || (!own->is_blocked && is_likelier(trial, &own->failure))) {
         own->failure = *trial;
         own->has_failure = true;
         ff_keep_trial(own->job, &own->failure);

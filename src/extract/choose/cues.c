@@ -7,6 +7,7 @@ enum {
     LONGEST_REMARK = 64,
     LONGEST_INTERJECTION = 12,
     MOST_LABEL_WORDS = 5,
+    LONGEST_CHOICE = 24,
     MOST_CHOICE_WORDS = 4,
     MOST_SEARCHED = 16
 };
@@ -23,23 +24,20 @@ static ff_text text_before(const ff_job *job, const ff_candidate *candidate) {
     return ff_text_trimmed((ff_text){job->reply.data + start, end - start});
 }
 
-/* It has FF_DISOWNS and FF_IS_UNABLE if an earlier one does, and FF_IS_QUOTED if a block quote
- * starts after it. */
+/* It has FF_DISOWNS and FF_IS_UNABLE if an earlier one does. The mark of a block quote is none. */
 static ff_sentence last_sentence(const ff_job *job, ff_text text) {
     ff_sentence last = {0};
-    while (text.length > 0) {
+    while (text.length > 0 && !ff_text_is(ff_text_trimmed(text), ">")) {
         unsigned earlier = last.senses & (FF_DISOWNS | FF_IS_UNABLE);
-        ff_sentence next = ff_next_sentence(&job->scratch->cues, &text);
-        bool is_mark = ff_text_is(next.text, ">");
-        last = is_mark || next.text.length == 0 ? last : next;
-        last.senses |= earlier | (is_mark ? FF_IS_QUOTED : 0);
+        last = ff_next_sentence(&job->scratch->cues, &text);
+        last.senses |= earlier;
     }
     return last;
 }
 
 ff_sentence ff_lead_of(const ff_job *job, const ff_candidate *candidate) {
     ff_sentence lead = last_sentence(job, text_before(job, candidate));
-    unsigned senses = lead.has_stop ? lead.senses & (FF_DISOWNS | FF_IS_QUOTED) : lead.senses;
+    unsigned senses = lead.has_stop ? lead.senses & FF_DISOWNS : lead.senses;
     bool is_example = senses & FF_DISOWNS ||
                       (senses & FF_ILLUSTRATES && !(senses & FF_NAMES_TASK)) ||
                       (senses & (FF_SUPPOSES | FF_IS_UNABLE) && senses & FF_IMAGINES);
@@ -55,7 +53,10 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial) {
     ff_text rest = ff_text_from(job->reply, candidate->end);
     rest.length = FF_MIN(rest.length, LONGEST_LEAD);
     /* A block quote is the answer only if the reply says nothing after it. */
-    if (lead.senses & FF_IS_QUOTED && ff_next_word(&(ff_text){rest.data, rest.length}).length > 0) {
+    ff_text before = text_before(job, candidate);
+    bool is_quoted =
+        ends_with(before, ">") && (before.length == 1 || before.data[before.length - 2] == '\n');
+    if (is_quoted && ff_next_word(&(ff_text){rest.data, rest.length}).length > 0) {
         return false;
     }
     /* A tag ends the sentence, and so does the \n of an escaped reply. */
@@ -74,8 +75,7 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial) {
     /* A sentence that only mentions a value goes on after it, if only with a full stop. */
     bool ends_line = tail.words == 0 && !tail.has_stop;
     return !(lead.senses & FF_DOUBTS) && !ff_text_starts(lead.text, ">") &&
-           (candidate->is_labelled || lead.senses & FF_ASSERTS ||
-            (ends_line && !trial->is_slight && !(lead.senses & FF_COMPARES)));
+           (candidate->is_labelled || lead.senses & FF_ASSERTS || (ends_line && !trial->is_slight));
 }
 
 static bool has_word(ff_text text, ff_text word) {
@@ -91,7 +91,7 @@ bool ff_is_contradicted(const ff_job *job, const ff_candidate *candidate, const 
     for (const ff_value *key = object + 1;
          ends_with(before, ".") && key < ff_after(object) && searched++ < MOST_SEARCHED;
          key = ff_after(key + 1)) {
-        if (!ff_is(key + 1, FF_STRINGS) || key[1].length > LONGEST_INTERJECTION ||
+        if (!ff_is(key + 1, FF_STRINGS) || key[1].length > LONGEST_CHOICE ||
             has_word(before, ff_value_text(key + 1))) {
             continue;
         }
@@ -137,8 +137,7 @@ static bool has_other_numbers(ff_text remark, ff_text value) {
 }
 
 /* A correction comes at once and is brief, so the first sentence is held to more, in any language.
- * It may not open with an interjection. If short, it may not bring another number or name a fault.
- */
+ * It may not open with an interjection nor, if it is short, name a fault or another number. */
 static bool is_curt_correction(const ff_sentence *own, ff_text value) {
     ff_text word = own->first_word;
     ff_text rest = ff_text_from(own->text, (size_t)(word.data - own->text.data) + word.length);
@@ -154,28 +153,11 @@ static bool is_curt_correction(const ff_sentence *own, ff_text value) {
              (!is_aside && (own->senses & FF_POINTS_BACK || has_other_numbers(own->text, value)))));
 }
 
-/* Whether the sentence ends by giving a key of `value` another number: "the year is 1987". */
+/* Whether the sentence is a key of `value` and another number, as a line of YAML is. */
 static bool restates_otherwise(const ff_sentence *own, ff_text value) {
-    ff_text rest = own->text;
-    ff_text number = next_number(&rest);
-    if (number.length == 0 || rest.length > own->has_stop) {
-        return false;
-    }
-    ff_text key = {0};
-    rest = (ff_text){own->text.data, (size_t)(number.data - own->text.data)};
-    for (ff_text word; (word = ff_next_word(&rest)).length > 0;) {
-        key = ff_text_is(word, "is") ? key : word;
-    }
     value.length = FF_MIN(value.length, LONGEST_LEAD);
-    size_t at = key.length > 2 ? ff_text_find(value, key) : SIZE_MAX;
-    if (at == SIZE_MAX) {
-        return false;
-    }
-    rest = ff_text_from(value, at + key.length);
-    ff_text given = next_number(&rest);
-    return given.length > 0 &&
-           (size_t)(given.data - value.data) <= at + key.length + strlen("\": ") &&
-           !ff_text_equal(given, number);
+    return own->words == 2 && own->first_word.length > 2 &&
+           ff_text_find(value, own->first_word) != SIZE_MAX && has_other_numbers(own->text, value);
 }
 
 /* A value that `is_inline` was less plainly offered, so any doubt counts against it. */

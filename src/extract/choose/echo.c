@@ -86,8 +86,7 @@ static bool has_structure(const ff_value *object) {
     return false;
 }
 
-/* Whether a member only describes its property: "age": {"type": "integer"}, or "age": "In years".
- */
+/* Whether a member only describes its property, as "age": {"type": "integer"} does. */
 static bool describes(const ff_value *key, const ff_value *schema) {
     const ff_value *type = ff_get(key + 1, "type");
     bool is_phrase = ff_is(key + 1, FF_STRINGS) && key[1].length >= SHORTEST_DESCRIPTION;

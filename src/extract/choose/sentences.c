@@ -26,11 +26,10 @@ static const struct {
      "format$ wrong incorrect bad error not never don_t avoid observation sent wrote gave "
      "provided said says contains tool_res* function_res*"},
     {FF_ASSERTS, "is$ are$ be$ get$ gives$ use$ so$ extracted$ answer$ result$ boxed$"},
-    {FF_COMPARES, "like$ as$ in$"},
     {FF_DOUBTS,
      "not never no t cannot if unless but would could maybe perhaps instead was were wrong "
      "incorrect current* previous* earlier original* old allowed valid options says said error "
-     "mistake"},
+     "mistake like$ as$ in$"},
     {FF_SUPPOSES, "if advice 如有 如果 如需 若"},
     {FF_IMAGINES, "would could will ll like"},
     {FF_IS_UNABLE, "i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t i_need"},

@@ -4,28 +4,26 @@
 
 #include "base/text.h"
 
-/* The vocabulary in sentences.c has the words of each. */
+/* What a sentence may do. The vocabulary in sentences.c has the words for each. */
 enum {
-    FF_DISOWNS = 1 << 0, /* It calls a value invented, or says that the input is still to come. */
-    FF_ILLUSTRATES = 1 << 1,
-    FF_QUOTES = 1 << 2,     /* As a label, it says that the value is another's, or not the one. */
-    FF_NAMES_TASK = 1 << 3, /* "For this example" and "Based on the input" do neither. */
-    FF_ASSERTS = 1 << 4,
-    FF_COMPARES = 1 << 5,
-    FF_DOUBTS = 1 << 6,
-    FF_SUPPOSES = 1 << 7,
-    FF_RETRACTS = 1 << 8,
-    FF_FAULTS = 1 << 9,
-    FF_IS_OWN = 1 << 10, /* It speaks of the model or its answer. */
-    FF_POINTS_BACK = 1 << 11,
-    FF_OPENS_WITH_THAT = 1 << 12,
-    FF_ASKS = 1 << 13,
-    FF_GOES_ON = 1 << 14, /* It explains, cites or offers more. */
-    FF_ANNOUNCES = 1 << 15,
-    FF_IS_ALTERNATIVE = 1 << 16,
-    FF_IS_UNABLE = 1 << 17,
-    FF_IMAGINES = 1 << 18,
-    FF_IS_QUOTED = 1 << 19,
+    FF_DISOWNS = 1 << 0,        /* It calls a value invented, or says that more is still to come. */
+    FF_ILLUSTRATES = 1 << 1,    /* "For example" */
+    FF_NAMES_TASK = 1 << 2,     /* "For this example" */
+    FF_QUOTES = 1 << 3,         /* "You sent", "Old value" */
+    FF_ASSERTS = 1 << 4,        /* It ends in "is". */
+    FF_DOUBTS = 1 << 5,         /* "Not", "was", "maybe" */
+    FF_SUPPOSES = 1 << 6,       /* "If" */
+    FF_IMAGINES = 1 << 7,       /* "Would" */
+    FF_IS_UNABLE = 1 << 8,      /* "I cannot" */
+    FF_IS_ALTERNATIVE = 1 << 9, /* "Or" */
+    FF_RETRACTS = 1 << 10,      /* "Wait," */
+    FF_FAULTS = 1 << 11,        /* "Wrong" */
+    FF_IS_OWN = 1 << 12,        /* It speaks of the model or its answer. */
+    FF_POINTS_BACK = 1 << 13,   /* "Scratch that." */
+    FF_OPENS_WITH_THAT = 1 << 14,
+    FF_ASKS = 1 << 15,      /* "Which" */
+    FF_GOES_ON = 1 << 16,   /* It explains, cites or offers more. */
+    FF_ANNOUNCES = 1 << 17, /* "Here", "corrected" */
 
     FF_MOST_CUES = 384,
     FF_CUE_BUCKETS = 1024

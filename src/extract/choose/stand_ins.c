@@ -125,6 +125,7 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, ff_text s
     const ff_value *end = ff_after(value);
     size_t weight = 0;
     bool has_text = false;
+    bool has_instruction = false;
     bool has_numbers = false;
     for (const ff_value *entry = end - FF_MIN(end - value - 1, SEARCHED_ENTRIES); entry < end;
          entry++) {
@@ -138,20 +139,22 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, ff_text s
                             ? TEXT
                             : blankness_of(text, has_key ? ff_value_text(entry - 1) : FF_TEXT(""));
         own = own != TEXT && ff_look_up_word(&fitter->listed_words, text) ? TEXT : own;
-        if (own == INSTRUCTION) {
-            return FF_PLACEHOLDER;
-        }
+        has_instruction |= own == INSTRUCTION;
         if (own == BLANK && has_text && is_ellipsis(text) && stands_for_items(entry, end)) {
-            return FF_ELIDED_ITEMS;
+            return (ff_stand_in){FORMFIT_TRUNCATED, "where an ellipsis stands for items"};
         }
         has_text |= own == TEXT;
         weight += own + (ff_text_is(text, "string") && end - value > 3); /* Not the sole member */
     }
-    if (!has_text && weight >= BLANK) {
-        return FF_PLACEHOLDER;
+    if (has_instruction || (!has_text && weight >= BLANK)) {
+        return (ff_stand_in){FORMFIT_MALFORMED, "this has placeholders; fill in the real values"};
     }
     if (has_numbers && has_uneven_commas(spelling)) {
-        return FF_SPLIT_NUMBERS;
+        return (ff_stand_in){
+            FORMFIT_AMBIGUOUS,
+            "some commas here may be inside numbers; write each number without any"};
     }
-    return is_unrelated(fitter, value, opens_reply) ? FF_UNRELATED : FF_REAL_DATA;
+    return (ff_stand_in){FORMFIT_INVALID, is_unrelated(fitter, value, opens_reply)
+                                              ? "this has none of the schema's properties"
+                                              : NULL};
 }

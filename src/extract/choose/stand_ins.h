@@ -4,14 +4,12 @@
 
 #include "extract/fit/fitter.h"
 
-typedef enum ff_stand_in {
-    FF_REAL_DATA,
-    FF_PLACEHOLDER,   /* {"name": "<full name>"} */
-    FF_ELIDED_ITEMS,  /* ["a", "...", "z"] */
-    FF_SPLIT_NUMBERS, /* [1,5, 2,25] */
-    FF_UNRELATED      /* {"error": "..."}, which an open object lets pass */
+typedef struct ff_stand_in {
+    formfit_status status; /* FORMFIT_MALFORMED for placeholders */
+    const char *fault;     /* NULL for real data */
 } ff_stand_in;
 
+/* `spelling` is the value as the reply has it. */
 ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, ff_text spelling,
                              bool opens_reply);
 

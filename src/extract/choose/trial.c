@@ -90,28 +90,14 @@ static formfit_status check_meaning(const ff_job *job, ff_trial *trial, const ff
                          "the text before this value names another choice; send the value alone",
                          start);
     }
-    /* Any text can be a tool's argument, and a call that is refused for it could never be made. */
     ff_text spelling = {job->reply.data + start, trial->candidate.end - start};
     bool opens_reply = trial->candidate.lead == 0 && !job->extraction->is_from_call &&
                        ff_is_blank(ff_skip_mark((ff_text){job->reply.data, start}));
-    ff_stand_in stand_in =
-        fitter->tool.data ? FF_REAL_DATA : ff_find_stand_in(fitter, value, spelling, opens_reply);
-    trial->is_template = stand_in == FF_PLACEHOLDER;
-    switch (stand_in) {
-    case FF_PLACEHOLDER:
-        return fail_with(trial, FORMFIT_MALFORMED, "this has placeholders; fill in the real values",
-                         start);
-    case FF_ELIDED_ITEMS:
-        return fail_with(trial, FORMFIT_TRUNCATED, "where an ellipsis stands for items", start);
-    case FF_SPLIT_NUMBERS:
-        return fail_with(trial, FORMFIT_AMBIGUOUS,
-                         "some commas here may be inside numbers; write each number without any",
-                         start);
-    case FF_UNRELATED:
-        return fail_with(trial, FORMFIT_INVALID, "this has none of the schema's properties", start);
-    default:
-        return FORMFIT_VALID;
-    }
+    /* Any text can be a tool's argument, and a call that is refused for it could never be made. */
+    ff_stand_in found = fitter->tool.data ? (ff_stand_in){0}
+                                          : ff_find_stand_in(fitter, value, spelling, opens_reply);
+    trial->is_template = found.status == FORMFIT_MALFORMED;
+    return found.fault ? fail_with(trial, found.status, found.fault, start) : FORMFIT_VALID;
 }
 
 formfit_status ff_try_document(const ff_job *job, ff_trial *trial, bool explain) {
@@ -281,7 +267,12 @@ static formfit_status try_mended(const ff_job *job, ff_trial *trial) {
     trial->is_attempt = (status == FORMFIT_INVALID && candidate->fault) ||
                         ff_is_recognized(job, value) ||
                         (candidate->opener == '"' && !(job->wanted & FF_CONTAINERS));
-    return ff_is_incidental(job, trial, mended) ? FORMFIT_NO_JSON : status;
+    /* Brackets without quotes that fail are only prose, unless they could well be the answer. */
+    ff_fitter *fitter = &job->scratch->fitter;
+    bool could_be_answer =
+        trial->is_attempt && value + 2 < ff_after(value) &&
+        ff_item_view(&fitter->views, ff_root_view(fitter), 0)->accepts & (FF_NUMBERS | FF_ARRAYS);
+    return trial->is_slight && !could_be_answer ? FORMFIT_NO_JSON : status;
 }
 
 void ff_try_candidate(const ff_job *job, ff_trial *trial) {
