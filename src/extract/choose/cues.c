@@ -123,14 +123,17 @@ static ff_text next_number(ff_text *text) {
     return number;
 }
 
-/* Whether both have numbers, and share none. */
+/* Whether `remark` has a number as a word of its own, and `value` has others but none of its. */
 static bool has_other_numbers(ff_text remark, ff_text value) {
     bool has_other = false;
-    for (ff_text number; (number = next_number(&remark)).length > 0;) {
-        for (ff_text rest = value, own; (own = next_number(&rest)).length > 0; has_other = true) {
+    for (ff_text left = remark, number; (number = next_number(&left)).length > 0;) {
+        bool is_word = (number.data == remark.data || ff_is_among(number.data[-1], " *")) &&
+                       (left.length == 0 || ff_is_among(left.data[0], " .,!)"));
+        for (ff_text rest = value, own; (own = next_number(&rest)).length > 0;) {
             if (ff_text_equal(own, number)) {
                 return false;
             }
+            has_other |= is_word;
         }
     }
     return has_other;
@@ -142,10 +145,10 @@ static bool is_curt_correction(const ff_sentence *own, ff_text value) {
     ff_text word = own->first_word;
     ff_text rest = ff_text_from(own->text, (size_t)(word.data - own->text.data) + word.length);
     bool has_comma = ff_text_starts(rest, ",") || ff_text_starts(rest, "，");
-    /* An offer, a citation or the number of a step corrects nothing. */
+    /* An offer, a value that is quoted or the number of a step corrects nothing. */
     bool is_aside = own->senses & FF_GOES_ON || ends_with(own->text, "?") ||
-                    ff_text_starts(own->text, "【") || (own->words == 1 && own->has_stop) ||
-                    memchr(own->text.data, '[', own->text.length) ||
+                    (own->words == 1 && own->has_stop) ||
+
                     memchr(own->text.data, '{', own->text.length);
     return (has_comma && word.length <= LONGEST_INTERJECTION && !(own->senses & FF_GOES_ON)) ||
            (own->text.length <= LONGEST_REMARK &&

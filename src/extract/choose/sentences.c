@@ -13,12 +13,12 @@ static const struct {
      "an_example a_sample example_# dummy made_up made_it_up invented fictional hypothetical* "
      "placeholder please_paste please_provide please_send send_me once_you from_now_on "
      "ready_when say_continue part_#_of will_follow next_message ein_beispiel un_ejemplo "
-     "un_exemple um_exemplo un_esempio の例 示例"},
+     "un_exemple um_exemplo un_esempio の例 请提供 示例"},
     {FF_ILLUSTRATES,
      "example* e_g for_instance such_as something_like a_template sample_out* illustrat* "
      "mock_data typical* might ^please to_fill will_answer will_reply will_respond should_look "
      "this_shape this_form* beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek "
-     "例： 例: 例如 例え 예시"},
+     "例： 例: 例如 下格式 existing 例え 예시"},
     {FF_NAMES_TASK,
      "this_example your_example the_example example_com example_org please_find please_see"},
     {FF_QUOTES,
@@ -30,12 +30,13 @@ static const struct {
      "not never no t cannot if unless but would could maybe perhaps instead was were wrong "
      "incorrect current* previous* earlier original* old allowed valid options says said error "
      "mistake like$ as$ in$"},
-    {FF_SUPPOSES, "if advice 如有 如果 如需 若"},
+    {FF_SUPPOSES, "if advice be_able be_valid be_easy 如有 如果 如需 若"},
     {FF_IMAGINES, "would could will ll like"},
     {FF_IS_UNABLE, "i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t i_need"},
     {FF_IS_ALTERNATIVE, "^or ^alternatively"},
     {FF_RETRACTS,
-     "wait, sorry, actually, oops hmm ^but ^actually ^oh ^no, ^correction, ^edit, ^update, ^ps "
+     "wait, sorry, apologies, this_was actually, oops hmm ^but ^actually ^oh ^no, ^correction, "
+     "^edit, ^update, ^ps "
      "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
      "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
      "i_mis* this_is_not tell_me_wh* not_use_it not_use_th* t_use_it t_use_th*"},

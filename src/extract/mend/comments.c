@@ -39,12 +39,15 @@ void ff_check_comment(ff_mender *mender, ff_source *source, size_t end) {
     bool in_list = ff_top_frame(mender)->closer != '}';
     bool is_block = ff_text_starts(comment, "/*");
     bool is_alone = starts_line(source, at) || ff_top_frame(mender)->count == 0;
-    /* At the end of a container, it may stand for more entries in any language. One with a colon
-     * is a member that was struck out, or a note. */
-    bool is_note = memchr(comment.data, ':', comment.length) && !(in_list && is_alone);
-    bool is_in_place_of_rest = is_last && !is_note && (is_alone || (in_list && is_block));
+    /* Where an entry could stand, it may stand for entries in any language. One with a colon or a
+     * quote is a note, or an entry that was struck out. */
+    bool is_note =
+        memchr(comment.data, ':', comment.length) || memchr(comment.data, '"', comment.length);
+    bool is_in_place_of_entries =
+        is_last && is_alone ? in_list || !is_note
+                            : in_list && is_block && !is_note && (is_last || state->comma);
     bool follows_number = ff_is_digit(mender->json.data[mender->json.length - 1]) && !is_alone;
-    if (is_in_place_of_rest ||
+    if (is_in_place_of_entries ||
         ff_marks_omission(comment, in_list || is_alone || is_block || first == '.')) {
         ff_note_gap(mender, at, FORMFIT_TRUNCATED, "where a comment stands for data");
     } else if (follows_number && !state->comma && ff_text_starts(comment, "//") &&

@@ -110,8 +110,9 @@ static bool starts_entry(ff_source *source, size_t at, bool in_object) {
     while (digits < 4 && ff_is_digit(ff_peek(source, at + digits))) {
         digits++;
     }
-    /* 1 000 may be one number, and 5 - 3 or 5 -3 a sum. */
-    return digits != 3 && ff_peek(source, at) != '-' && ff_starts_value(source, at);
+    /* 1 000 may be one number, 5 - 3 or 5 -3 a sum, and 1. "a" a numbered item. */
+    return digits != 3 && !ff_quote_at(source, at).family && ff_peek(source, at) != '-' &&
+           ff_starts_value(source, at);
 }
 
 static bool is_scalar(ff_word_kind kind) {
@@ -291,8 +292,8 @@ bool ff_marks_omission(ff_text comment, bool could_replace_entries) {
                                            "TODO",        "rong",      "ncorrect",   "hould be",
                                            "uess",        NULL};
     static const char *const for_entries[] = {
-        "...",      FF_ELLIPSIS, "omitted",   "truncated", " more", "emaining", "est of ",
-        "nchanged", "ontinue",   "dditional", " other",    "etc.",  " etc",     NULL};
+        "...",     FF_ELLIPSIS, "omitted", "truncated", " more", "emaining", "est of ", "nchanged",
+        "ontinue", "dditional", " same",   " other",    "etc.",  " etc",     NULL};
     return holds_one_of(comment, anywhere) ||
            (could_replace_entries && holds_one_of(comment, for_entries));
 }
