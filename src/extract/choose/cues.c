@@ -179,7 +179,7 @@ static bool has_retraction(const ff_job *job, ff_text text, ff_text value, bool 
             (senses & FF_FAULTS && senses & FF_IS_OWN) ||
             ((is_inline || senses & FF_OPENS_WITH_THAT) && senses & FF_DOUBTS) ||
             (senses & FF_ASKS && !(senses & FF_GOES_ON) && ends_with(own.text, "?")) ||
-            (ends_with(own.text, ":") && ff_is_blank(text) && !(senses & FF_QUOTES)) ||
+            (ends_with(own.text, ":") && text.length == 0 && !(senses & FF_QUOTES)) ||
             restates_otherwise(&own, value) || (is_first && is_curt_correction(&own, value))) {
             return true;
         }
@@ -229,7 +229,8 @@ bool ff_takes_back(const ff_job *job, const ff_candidate *answer, ff_text text) 
     if (ff_is_among(value.data[0], "\"'")) {
         value = (ff_text){value.data + 1, value.length - FF_MIN(value.length, 2)};
     }
-    return has_retraction(job, text, value, answer->is_inline && !answer->is_labelled) ||
+    return has_retraction(job, ff_text_trimmed(text), value,
+                          answer->is_inline && !answer->is_labelled) ||
            (answer->is_labelled && names_rival(job, text, value));
 }
 

@@ -35,7 +35,7 @@ static const struct {
     {FF_IS_UNABLE, "i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t i_need"},
     {FF_IS_ALTERNATIVE, "^or ^alternatively"},
     {FF_RETRACTS,
-     "wait, sorry, apologies, this_was actually, oops hmm ^but ^actually ^oh ^no, ^correction, "
+     "wait, sorry, apologies, actually, oops hmm ^but ^actually ^oh ^no, ^correction, "
      "^edit, ^update, ^ps "
      "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
      "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
