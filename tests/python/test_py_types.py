@@ -1,6 +1,7 @@
 """Schemas made from pydantic models, dataclasses and TypedDicts."""
 
 import enum
+import gc
 import json
 import pickle
 import re
@@ -449,3 +450,31 @@ def test_numbers_whose_hashes_collide_meet_a_limit(hint, make):
     assert len(Schema(hint).extract(json.dumps(make(range(1500)))).value) == 1500
     numbers = (n * sys.hash_info.modulus for n in range(1500))
     assert Schema(hint).try_extract(json.dumps(make(numbers))).status == "undecided"
+
+
+def test_the_users_own_code_runs_with_the_collector_on():
+    seen = []
+
+    def note(value=0):
+        seen.append(gc.isenabled())
+        return value
+
+    class Checked(pydantic.BaseModel):
+        days: Annotated[int, pydantic.AfterValidator(note)]
+
+    class Defaulted(pydantic.BaseModel):
+        nights: int = pydantic.Field(default_factory=note)
+
+    class Finished(pydantic.BaseModel):
+        def model_post_init(self, _):
+            note()
+
+    class Plain(pydantic.BaseModel):
+        days: int
+
+    for model in (Checked, Defaulted, Finished, Plain):
+        schema = Schema(model)
+        seen.clear()
+        schema.extract("{}" if model in (Defaulted, Finished) else '{"days": 3}')
+        assert seen == [True] * (model is not Plain)
+        assert gc.isenabled()

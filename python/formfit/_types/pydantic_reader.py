@@ -98,6 +98,14 @@ def _is_function(part: CoreSchema) -> bool:
     return part["type"] == "call" and not isinstance(part["function"], type)
 
 
+def _runs_user_code(part: CoreSchema) -> bool:
+    return (
+        any(part.get(hook) for hook in ("function", "custom_init", "post_init", "missing"))
+        or callable(part.get("discriminator"))
+        or part.get("default_factory", list) not in (list, dict, set)
+    )
+
+
 def _arguments_reader(core: CoreSchema) -> Callable[..., Any]:
     """For a function: its arguments by name are the value, and it is never called."""
     call = core["schema"] if core["type"] == "definitions" else core
@@ -123,6 +131,7 @@ class Reader:
         core: Any = self._adapter.core_schema
         parts = list(parts_of(core))
         self._kinds = {part["type"] for part in parts}
+        self._runs_user_code = any(map(_runs_user_code, parts))
         self._has_loose_keys = any(
             part["keys_schema"]["type"] in LOOSE_KEYS for part in parts if "keys_schema" in part
         )
@@ -148,7 +157,8 @@ class Reader:
 
     def part(self) -> Part:
         is_direct = not self._has_loose_keys and "generator" not in self._kinds
-        return Part("pydantic", (self._read if is_direct else None, self, "decimal" in self._kinds))
+        read = self._read if is_direct else None
+        return Part("pydantic", (read, self, "decimal" in self._kinds, self._runs_user_code))
 
     def faults(self, error: ValueError, text: str | bytes) -> list[Fault]:
         if not isinstance(error, ValidationError):

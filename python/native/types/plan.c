@@ -28,7 +28,7 @@ static const struct {
     [FFPY_CONSTRUCTED] = {"constructed", FF_OBJECTS, 0, 0},
     [FFPY_ASSIGNED] = {"assigned", FF_OBJECTS, 0, 2},
     [FFPY_UNION] = {"union", FF_ALL_KINDS, 1, 0},
-    [FFPY_PYDANTIC] = {"pydantic", FF_ALL_KINDS, 0, 3},
+    [FFPY_PYDANTIC] = {"pydantic", FF_ALL_KINDS, 0, 4},
 };
 
 /* The package makes every plan, so a fault in one is a bug. */

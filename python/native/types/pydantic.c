@@ -1,9 +1,10 @@
-/* Hands a value to pydantic as JSON text. The part's data is a tuple of three:
+/* Hands a value to pydantic as JSON text. The part's data is a tuple of four:
  *
  * - its `validate_json`, or None if the reader must always be asked;
  * - a reader, with `build(text, context)`, which gives (instance, faults), and `faults(error,
  * text)`;
- * - whether the type holds a Decimal. */
+ * - whether the type holds a Decimal;
+ * - whether `validate_json` runs code of the user's. */
 #include "native/types/builder.h"
 
 #include "native/values/numbers.h"
@@ -85,9 +86,13 @@ static PyObject *build_directly(ffpy_builder *builder, const ffpy_part *part, co
         return NULL;
     }
     PyObject *context = builder->order->context;
-    PyObject *made =
-        ffpy_call_user(builder, PyTuple_GET_ITEM(part->data, 0), (PyObject *[]){text, context}, 1,
-                       context == Py_None ? NULL : context_keyword);
+    PyObject *validate = PyTuple_GET_ITEM(part->data, 0);
+    PyObject *arguments[] = {text, context};
+    PyObject *names = context == Py_None ? NULL : context_keyword;
+    /* Otherwise the collector stays paused, as it does for other types. */
+    PyObject *made = PyTuple_GET_ITEM(part->data, 3) == Py_True
+                         ? ffpy_call_user(builder, validate, arguments, 1, names)
+                         : PyObject_Vectorcall(validate, arguments, 1, names);
     if (FF_LIKELY(made) || !PyErr_ExceptionMatches(PyExc_ValueError)) {
         return made;
     }

@@ -120,6 +120,11 @@ static bool is_unrelated(ff_fitter *fitter, const ff_value *object, bool opens_r
     return ff_other_keys_of(fitter, view) == FF_OTHERS_UNSAID;
 }
 
+/* Beside real text only brackets and an ellipsis matter. */
+FF_INLINE bool could_be_stand_in(char first) {
+    return first == '<' || first == '[' || first == '.' || first == FF_ELLIPSIS[0];
+}
+
 ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, ff_text spelling,
                              bool opens_reply) {
     const ff_value *end = ff_after(value);
@@ -130,7 +135,7 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, ff_text s
     for (const ff_value *entry = end - FF_MIN(end - value - 1, SEARCHED_ENTRIES); entry < end;
          entry++) {
         has_numbers |= ff_kind_of(entry) == FF_INTEGER && ff_kind_of(entry - 1) == FF_INTEGER;
-        if (!is_string_value(entry) || (has_text && !ff_is_among(entry->text[0], "<[.\xE2"))) {
+        if (!is_string_value(entry) || (has_text && !could_be_stand_in(entry->text[0]))) {
             continue;
         }
         ff_text text = ff_value_text(entry);

@@ -7,7 +7,8 @@ enum {
     /* Past this many, the branches that pass no longer guide the names of keys. */
     MOST_PASSING_BRANCHES = 16,
     STEPS_PER_BRANCH = 8,
-    SMALL_SUBSCHEMA = 64
+    SMALL_SUBSCHEMA = 64,
+    FEW_ENTRIES = 8
 };
 
 static bool has_undeclared(ff_evaluator *evaluator, const ff_node *node, const ff_value *value,
@@ -22,12 +23,22 @@ static bool has_unlisted_key(const ff_object_rules *rules, const ff_value *objec
     return false;
 }
 
+/* Such as a list of a few tags, which needs no look-up of its subschema. */
+FF_INLINE bool is_short_and_keyless(const ff_value *container) {
+    const ff_value *end = container + FF_MIN(ff_after(container) - container, FEW_ENTRIES);
+    const ff_value *entry = container;
+    while (entry < end && ff_kind_of(entry) != FF_OBJECT) {
+        entry++;
+    }
+    return entry == ff_after(container);
+}
+
 static bool in_members(ff_evaluator *evaluator, const ff_object_rules *rules,
                        const ff_value *object) {
     size_t count = 0;
     FF_EACH_MEMBER(key, object) {
         count++;
-        if (ff_kind_of(key + 1) < FF_ARRAY) {
+        if (ff_kind_of(key + 1) < FF_ARRAY || is_short_and_keyless(key + 1)) {
             continue;
         }
         const ff_name *name = rules->names.count ? ff_names_find_key(&rules->names, key) : NULL;
