@@ -264,7 +264,10 @@ void ff_doom_opened(ff_doom *doom, ff_fitter *fitter, const ff_mender *mender) {
         if (!doom->ways[i].is_possible || doom->is_off) {
             continue;
         }
+        /* Its key is looked for again when it completes. */
+        ff_property *expected = doom->ways[i].next_property;
         targets found = targets_of(doom, fitter, &doom->ways[i], at);
+        doom->ways[i].next_property = expected;
         note_cause(doom, &doom->ways[i], &found);
         size_t count = doom->way_count;
         const ff_way *way = &doom->ways[i];

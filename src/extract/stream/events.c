@@ -260,19 +260,6 @@ static void end_candidate(formfit_stream *stream, const ff_source *source) {
     }
 }
 
-bool ff_stream_read_entries(formfit_stream *stream) {
-    ff_mender *mender = &stream->scratch->finder.mender;
-    if (!mender->awaited || stream->is_shown || stream->text.length > stream->budgeted) {
-        return false;
-    }
-    stream->source =
-        (ff_source){.data = stream->text.data, .length = stream->text.length, .growing = true};
-    mender->awaited = FF_AWAITS_UNKNOWN;
-    ff_take_plain_entries(mender, &stream->source);
-    stream->awaited = mender->awaited;
-    return mender->awaited && !mender->json.failed && !stream->own->out_of_memory;
-}
-
 void ff_stream_read_on(formfit_stream *stream, bool growing) {
     ff_finder *finder = &stream->scratch->finder;
     ff_source *source = &stream->source;

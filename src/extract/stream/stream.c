@@ -135,10 +135,25 @@ FF_INLINE bool append_word(formfit_stream *stream, ff_text chunk) {
     return found >> stream->awaited & 1;
 }
 
+/* The short way to read on, for a mender that was left waiting among plain entries. False if the
+ * rest must still be read. */
+FF_INLINE bool read_entries(formfit_stream *stream) {
+    ff_mender *mender = &stream->scratch->finder.mender;
+    if (!mender->awaited || stream->is_shown || stream->text.length > stream->budgeted) {
+        return false;
+    }
+    stream->source =
+        (ff_source){.data = stream->text.data, .length = stream->text.length, .growing = true};
+    mender->awaited = FF_AWAITS_UNKNOWN;
+    ff_take_plain_entries(mender, &stream->source);
+    stream->awaited = mender->awaited;
+    return mender->awaited && !mender->json.failed && !stream->own->out_of_memory;
+}
+
 FF_INLINE formfit_status read_chunk(formfit_context *context, formfit_stream *stream) {
     stream->caller = context;
     if (stream->failure == FORMFIT_VALID && stream->text.length >= stream->retry_at &&
-        !ff_stream_read_entries(stream)) {
+        !read_entries(stream)) {
         ff_stream_read_on(stream, true);
     }
     if (stream->failure != FORMFIT_VALID) {

@@ -71,11 +71,6 @@ struct formfit_stream {
 
 /* Reads the text that has arrived, and tells the listener. `growing` is false at its end. */
 void ff_stream_read_on(formfit_stream *stream, bool growing);
-
-/* The short way to do that for a mender that was left waiting among plain entries. False if the
- * rest must still be read. */
-bool ff_stream_read_entries(formfit_stream *stream);
-
 void ff_stream_restart_fitter(formfit_stream *stream);
 
 /* The mender's observer, with the stream as its user. */
