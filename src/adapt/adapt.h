@@ -10,11 +10,6 @@
  * NULL, with the context out of memory, if it cannot be made. */
 const formfit_schema *ff_reply_schema(formfit_context *context, const formfit_adapter *adapter);
 
-/* What formfit_restore() allows, and so what to give ff_stream_new(). */
-enum {
-    FF_FITS_RESTORE = FF_FITS_STANDARD
-};
-
 /* As formfit_restore(): it sets the result's value. */
 formfit_status ff_restore(formfit_context *context, const formfit_adapter *adapter, ff_text reply,
                           unsigned flags);

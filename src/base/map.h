@@ -22,4 +22,13 @@ void *ff_map_get_address(const ff_map *map, const void *key);
 void **ff_map_slot(ff_map *map, ff_text key);
 void **ff_map_slot_address(ff_map *map, const void *key);
 
+/* Replaces any value that the key has. False when memory runs out. */
+FF_INLINE bool ff_map_set(ff_map *map, ff_text key, const void *value) {
+    void **place = ff_map_slot(map, key);
+    if (place) {
+        *place = (void *)value;
+    }
+    return place != NULL;
+}
+
 #endif

@@ -92,7 +92,7 @@ void ff_check_form(ff_checker *checker, const ff_node *node, ff_keyword keyword,
         break;
     case FF_KEYWORD_ITEMS:
     case FF_KEYWORD_PREFIX_ITEMS:
-        if (checker->evaluator && ff_is(value, FF_ARRAYS) && ff_after(value) == value + 1) {
+        if (checker->evaluator && ff_is(value, FF_ARRAYS) && ff_is_empty(value)) {
             warn_expected(checker, value, "a list of at least one schema");
         }
         break;

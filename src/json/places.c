@@ -1,62 +1,44 @@
 #include "json/places.h"
 
-/* An array of errors or of notes. */
-typedef struct findings {
-    char *items;
-    size_t size;  /* Of one */
-    size_t field; /* Where in each its offset is */
-} findings;
+#include "base/sort.h"
+#include "json/pointer.h"
 
-static size_t offset_at(const findings *list, size_t index) {
-    size_t offset;
-    memcpy(&offset, list->items + index * list->size + list->field, sizeof offset);
-    return offset;
+static bool is_earlier_error(const void *a, const void *b) {
+    return ((const formfit_error *)a)->offset < ((const formfit_error *)b)->offset;
 }
 
-/* Merges the sorted runs from `start` and from `middle`. `spare` has room for the first. */
-static void merge(const findings *list, const findings *spare, size_t start, size_t middle,
-                  size_t end) {
-    size_t size = list->size;
-    memcpy(spare->items, list->items + start * size, (middle - start) * size);
-    for (size_t left = 0, right = middle, to = start; start + left < middle; to++) {
-        bool takes_right = right < end && offset_at(list, right) < offset_at(spare, left);
-        const char *from =
-            takes_right ? list->items + right++ * size : spare->items + left++ * size;
-        memcpy(list->items + to * size, from, size);
-    }
-}
-
-/* Not qsort(), which is not stable and may allocate behind the caller's back. */
-static void sort(formfit_context *context, findings list, size_t count) {
-    findings spare = {NULL, list.size, list.field};
-    for (size_t width = 1; width < count; width *= 2) {
-        for (size_t middle = width; middle < count; middle += 2 * width) {
-            if (offset_at(&list, middle - 1) <= offset_at(&list, middle)) {
-                continue;
-            }
-            if (!spare.items) {
-                spare.items = ff_arena_allocate(&context->arena, count * list.size);
-            }
-            if (!spare.items) {
-                ff_no_memory(context);
-                return;
-            }
-            merge(&list, &spare, middle - width, middle, FF_MIN(middle + width, count));
-        }
-    }
+static bool is_earlier_note(const void *a, const void *b) {
+    return ((const formfit_note *)a)->offset < ((const formfit_note *)b)->offset;
 }
 
 void ff_sort_errors(formfit_context *context, size_t first) {
     if (context->result.error_count > first + 1) {
-        findings list = {(char *)(context->errors + first), sizeof(formfit_error),
-                         offsetof(formfit_error, offset)};
-        sort(context, list, context->result.error_count - first);
+        context->out_of_memory |=
+            !ff_merge_sort(context->errors + first, context->result.error_count - first,
+                           sizeof(formfit_error), is_earlier_error, &context->allocator);
     }
 }
 
 void ff_sort_notes(formfit_context *context) {
-    findings list = {(char *)context->notes, sizeof(formfit_note), offsetof(formfit_note, offset)};
-    sort(context, list, context->result.note_count);
+    context->out_of_memory |=
+        !ff_merge_sort(context->notes, context->result.note_count, sizeof(formfit_note),
+                       is_earlier_note, &context->allocator);
+}
+
+void ff_add_error_at(formfit_context *context, const ff_value *root, const ff_value *value,
+                     const char *format, va_list arguments) {
+    if (!ff_wants_error(context)) {
+        return;
+    }
+    ff_buffer *text = &context->buffer;
+    ff_buffer_clear(text);
+    ff_put_pointer_to(text, root, value);
+    size_t length = text->length;
+    ff_put_format_list(text, format, arguments);
+    ff_text both = ff_buffer_text(text);
+    ff_add_error(context, (formfit_error){.instance_location = {both.data, length},
+                                          .message = both.data ? ff_text_from(both, length) : both,
+                                          .offset = FORMFIT_NO_OFFSET});
 }
 
 void ff_set_lines(formfit_context *context, ff_text text, bool is_ascii) {

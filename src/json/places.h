@@ -1,8 +1,13 @@
-/* Puts a result's findings in the order of their text, and gives errors a line and a column. */
+/* The places of a result's findings: pointers, their order in the text, lines and columns. */
 #ifndef FF_JSON_PLACES_H
 #define FF_JSON_PLACES_H
 
 #include "base/context.h"
+#include "json/value.h"
+
+/* Adds an error at `value`, a value or a key within `root`. It has no offset. */
+void ff_add_error_at(formfit_context *context, const ff_value *root, const ff_value *value,
+                     const char *format, va_list arguments) FF_PRINTF(4, 0);
 
 /* Sorts by offset, from the error `first` on. Those at one place keep their order. */
 void ff_sort_errors(formfit_context *context, size_t first);

@@ -75,6 +75,10 @@ FF_INLINE const ff_value *ff_after(const ff_value *value) {
     return (const ff_value *)((const char *)value + bytes);
 }
 
+FF_INLINE bool ff_is_empty(const ff_value *container) {
+    return ff_after(container) == container + 1;
+}
+
 /* The tag of a key whose text has this hash. */
 FF_INLINE uint32_t ff_key_tag(uint64_t hash) {
     return ((uint32_t)hash & ~FF_KIND_MASK) | FF_STRING;

@@ -6,7 +6,7 @@
 
 #include "typed/typed.h"
 #include "json/number.h"
-#include "json/pointer.h"
+#include "json/places.h"
 
 typedef struct header {
     alignas(max_align_t) formfit_allocator allocator;
@@ -17,7 +17,6 @@ typedef struct filler {
     formfit_context *context;
     ff_arena *arena;
     const ff_value *root;
-    ff_buffer scratch;
     bool failed;
 } filler;
 
@@ -25,24 +24,10 @@ static void reject(filler *f, const ff_value *value, const char *format, ...) FF
 
 static void reject(filler *f, const ff_value *value, const char *format, ...) {
     f->failed = true;
-    if (!ff_wants_error(f->context)) {
-        return;
-    }
-    ff_buffer *text = &f->scratch;
-    ff_buffer_clear(text);
-    ff_put_pointer_to(text, f->root, value);
-    size_t split = text->length;
     va_list arguments;
     va_start(arguments, format);
-    ff_put_format_list(text, format, arguments);
+    ff_add_error_at(f->context, f->root, value, format, arguments);
     va_end(arguments);
-    if (text->failed) {
-        ff_no_memory(f->context);
-        return;
-    }
-    ff_add_error(f->context, (formfit_error){.instance_location = {text->data, split},
-                                             .message = {text->data + split, text->length - split},
-                                             .offset = FORMFIT_NO_OFFSET});
 }
 
 static void store_integer(char *to, size_t size, uint64_t bits) {
@@ -201,9 +186,8 @@ formfit_status ff_fill(formfit_context *context, const formfit_type *type, const
     }
     head->allocator = context->allocator;
     head->arena.allocator = &head->allocator;
-    filler f = {context, &head->arena, root, .scratch.allocator = &context->allocator};
+    filler f = {context, &head->arena, root, false};
     fill_struct(&f, type, root, (char *)(head + 1));
-    ff_buffer_free(&f.scratch);
     if (f.failed || context->out_of_memory) {
         formfit_value_free(head + 1);
         return context->out_of_memory ? FORMFIT_NO_MEMORY : FORMFIT_INVALID;

@@ -119,10 +119,7 @@ static void assign_labels(ff_builder *b, ff_shape *shape) {
     for (size_t i = 0; i < parts->constant_count; i++) {
         ff_constant *constant = &parts->constants[i];
         if (is_own_label(b, constant)) {
-            void **place = ff_map_slot(&parts->by_wire, constant->label);
-            if (ff_builder_check(b, place != NULL)) {
-                *place = constant;
-            }
+            ff_builder_check(b, ff_map_set(&parts->by_wire, constant->label, constant));
         }
     }
     for (size_t i = 0; i < parts->constant_count && b->work >= 0; i++) {

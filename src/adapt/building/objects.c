@@ -9,11 +9,7 @@
 #include "validate/children.h"
 
 static bool index_field(ff_builder *b, ff_map *map, ff_text text, ff_field *field) {
-    void **place = ff_map_slot(map, text);
-    if (place) {
-        *place = field;
-    }
-    return ff_builder_check(b, place != NULL);
+    return ff_builder_check(b, ff_map_set(map, text, field));
 }
 
 static size_t count_names(ff_terms terms) {

@@ -132,10 +132,7 @@ static void take_keys(ff_builder *b, ff_map *taken, const ff_slot *slot) {
     FF_EACH_VARIANT(variant, slot) {
         ff_parts *parts = variant->shape->parts;
         for (size_t i = 0; parts && i < parts->field_count; i++) {
-            void **place = ff_map_slot(taken, parts->fields[i].key);
-            if (ff_builder_check(b, place != NULL)) {
-                *place = parts;
-            }
+            ff_builder_check(b, ff_map_set(taken, parts->fields[i].key, parts));
         }
     }
 }

@@ -11,7 +11,7 @@ ff_default_use ff_use_of_default(const ff_target *target, const ff_slot *slot,
     if (ff_is(value, FF_NULLS)) {
         return FF_DEFAULT_UNSAID;
     }
-    bool is_empty_list = ff_is(value, FF_ARRAYS) && ff_after(value) == value + 1;
+    bool is_empty_list = ff_is(value, FF_ARRAYS) && ff_is_empty(value);
     FF_EACH_VARIANT(variant, slot) {
         const ff_shape *shape = variant->shape;
         if (!ff_is(value, shape->kinds)) {

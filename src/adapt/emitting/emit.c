@@ -289,13 +289,11 @@ static size_t share_union(emitter *e, size_t start) {
     } else if (!known) {
         text = ff_arena_copy(e->unions.arena, text);
         known = FF_NEW(e->unions.arena, shared_union);
-        void **place = text.data && known ? ff_map_slot(&e->unions, text) : NULL;
-        if (!place) {
+        if (!text.data || !known || !ff_map_set(&e->unions, text, known)) {
             e->out->failed = true;
             return 0;
         }
         known->text = text;
-        *place = known;
     }
     return known->number;
 }

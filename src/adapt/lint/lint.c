@@ -133,13 +133,8 @@ static tally follow(walker *w, const ff_value *key) {
     return (tally){0};
 }
 
-static bool remember_name(walker *w, ff_map *names, const ff_value *name) {
-    void **place = ff_map_slot(names, ff_value_text(name));
-    if (place) {
-        *place = w;
-    }
-    w->linter.context->out_of_memory |= !place;
-    return place != NULL;
+static void remember_name(walker *w, ff_map *names, const ff_value *name) {
+    w->linter.context->out_of_memory |= !ff_map_set(names, ff_value_text(name), name);
 }
 
 static tally visit_properties(walker *w, const ff_value *schema, const ff_value *properties) {

@@ -224,7 +224,7 @@ static void lint_object(ff_linter *l, const ff_value *schema, bool is_root) {
     const ff_target *target = l->target;
     const ff_value *properties = ff_get(schema, "properties");
     const ff_value *additional = ff_get(schema, "additionalProperties");
-    bool has_properties = ff_is(properties, FF_OBJECTS) && ff_after(properties) > properties + 1;
+    bool has_properties = ff_is(properties, FF_OBJECTS) && !ff_is_empty(properties);
     if (!target->open_objects && !target->genai && !ff_is(additional, 1U << FF_FALSE)) {
         ff_refuse(l, additional ? additional : schema,
                   "needs \"additionalProperties\": false on every object");

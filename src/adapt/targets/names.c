@@ -97,10 +97,5 @@ ff_text ff_claim_name(ff_map *taken, ff_name_rule rule, ff_text wanted, void *ow
         memcpy(text + stem, suffix, length);
         name.length = stem + length;
     }
-    void **place = ff_map_slot(taken, name);
-    if (!place) {
-        return FF_NO_TEXT;
-    }
-    *place = owner;
-    return name;
+    return ff_map_set(taken, name, owner) ? name : FF_NO_TEXT;
 }

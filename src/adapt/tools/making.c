@@ -6,14 +6,6 @@
 #include "json/syntax_error.h"
 #include "json/writer.h"
 
-static bool remember(ff_map *map, formfit_tool *tool) {
-    void **place = tool->name.data ? ff_map_slot(map, tool->name) : NULL;
-    if (place) {
-        *place = tool;
-    }
-    return place != NULL;
-}
-
 static formfit_status add_tool(ff_tool_listing *l, ff_tool_entry *entry, ff_text name) {
     formfit_tools *tools = l->tools;
     if (ff_map_get(&tools->by_name, name)) {
@@ -30,10 +22,10 @@ static formfit_status add_tool(ff_tool_listing *l, ff_tool_entry *entry, ff_text
         ff_name_is_legal(ff_tool_name_rule(l->options.tool_form), name)) {
         tool->adapted_name = tool->name;
     }
-    return remember(&tools->by_name, tool) &&
-                   (!tool->adapted_name.data || remember(&tools->by_adapted_name, tool))
-               ? FORMFIT_VALID
-               : FORMFIT_NO_MEMORY;
+    bool is_listed =
+        tool->name.data && ff_map_set(&tools->by_name, tool->name, tool) &&
+        (!tool->adapted_name.data || ff_map_set(&tools->by_adapted_name, tool->name, tool));
+    return is_listed ? FORMFIT_VALID : FORMFIT_NO_MEMORY;
 }
 
 static void rename_tool(ff_tool_listing *l, ff_listed_tool *listed) {

@@ -8,11 +8,8 @@
 static void put_required(ff_buffer *out, const ff_inputs *inputs, ff_arena *arena) {
     ff_map defaults = {.arena = arena};
     for (const ff_input_name *property = inputs->properties; property; property = property->next) {
-        void **slot = ff_map_slot(&defaults, ff_value_text(property->name));
-        out->failed |= !slot;
-        if (slot) {
-            *slot = (void *)ff_get(property->name + 1, "default");
-        }
+        const ff_value *value = ff_get(property->name + 1, "default");
+        out->failed |= !ff_map_set(&defaults, ff_value_text(property->name), value);
     }
     ff_put(out, ",\"required\":[");
     for (const ff_input_name *required = inputs->required; required; required = required->next) {

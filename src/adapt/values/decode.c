@@ -33,13 +33,9 @@ static formfit_status keep_or_omit(decoder *d, size_t start, formfit_status stat
     return FORMFIT_VALID;
 }
 
-static bool is_empty(const ff_value *container) {
-    return ff_after(container) == container + 1;
-}
-
 static bool is_absent(const ff_slot *slot, const ff_value *value) {
     return ff_is(value, FF_NULLS) ? ff_variant_with(slot, FF_ABSENT, FF_NULLS) != NULL
-                                  : ff_is(value, FF_ARRAYS) && is_empty(value) &&
+                                  : ff_is(value, FF_ARRAYS) && ff_is_empty(value) &&
                                         ff_variant_with(slot, FF_OR_ABSENT, FF_ARRAYS);
 }
 
@@ -323,11 +319,11 @@ static formfit_status decode_slot(decoder *d, const ff_slot *slot, const ff_valu
     case FF_JSON_TEXT:
         return decode_text(d, shape, value);
     case FF_BOX:
-        return is_empty(value) ? FORMFIT_TRUNCATED
-                               : decode_slot(d, &shape->parts->fields[0].slot, value + 2);
+        return ff_is_empty(value) ? FORMFIT_TRUNCATED
+                                  : decode_slot(d, &shape->parts->fields[0].slot, value + 2);
     case FF_OR_NULL:
     case FF_OR_ABSENT:
-        if (is_empty(value)) {
+        if (ff_is_empty(value)) {
             ff_put(d->walk.out, "null");
             return FORMFIT_VALID;
         }

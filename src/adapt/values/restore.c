@@ -158,7 +158,7 @@ formfit_status ff_restore(formfit_context *context, const formfit_adapter *adapt
     }
     restoring r = {context,      adapter, true, flags & FORMFIT_RESTORE_REPLY_LOCATIONS,
                    reply.length, 0};
-    ff_extraction extraction = {.fits = fits_for(adapter, FF_FITS_RESTORE),
+    ff_extraction extraction = {.fits = fits_for(adapter, FF_FITS_STANDARD),
                                 .judge = adapter->reshapes ? judge : NULL,
                                 .user = &r};
     formfit_status status = first_schema(&r, &extraction.schema);

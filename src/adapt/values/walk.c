@@ -1,6 +1,6 @@
 #include "adapt/values/walk.h"
 
-#include "json/pointer.h"
+#include "json/places.h"
 
 enum {
     BASE_STEPS = 32000000,
@@ -11,13 +11,16 @@ enum {
 
 ff_walk ff_walk_start(formfit_context *context, const formfit_adapter *adapter,
                       const ff_value *root, size_t bytes, ff_buffer *out) {
-
     int64_t steps = BASE_STEPS / (int64_t)FF_MAX(context->budget_shares, 1) +
                     STEPS_FOR_EACH_BYTE * (int64_t)bytes;
     int64_t multiple = (int64_t)FF_MIN(context->limits.work, 1000000);
     ff_buffer_clear(out);
-    return (ff_walk){context,          adapter, root, out, {.arena = &context->arena},
-                     steps * multiple, false};
+    return (ff_walk){.context = context,
+                     .adapter = adapter,
+                     .root = root,
+                     .out = out,
+                     .tested.arena = &context->arena,
+                     .steps = steps * multiple};
 }
 
 formfit_status ff_walk_end(const ff_walk *walk, formfit_status status, size_t first_error) {
@@ -57,33 +60,18 @@ bool ff_test_once(ff_walk *walk, ff_shape_test *test, const ff_shape *shape,
     }
     walk->steps -= REMEMBERING_STEPS;
     ff_text key = ff_arena_copy(walk->tested.arena, (ff_text){(const char *)pair, sizeof pair});
-    void **place = key.data ? ff_map_slot(&walk->tested, key) : NULL;
-    if (place) {
-        *place = suits ? (void *)shape : walk;
-    } else {
-        ff_no_memory(walk->context);
-    }
+    walk->context->out_of_memory |=
+        !key.data || !ff_map_set(&walk->tested, key, suits ? (const void *)shape : walk);
     return suits;
 }
 
 formfit_status ff_fail_at(ff_walk *walk, formfit_status status, const ff_value *value,
                           const char *format, ...) {
-    ff_buffer *text = &walk->context->buffer;
-    ff_buffer_clear(text);
-    ff_put_pointer_to(text, walk->root, value);
-    size_t length = text->length;
     va_list arguments;
     va_start(arguments, format);
-    ff_put_format_list(text, format, arguments);
+    ff_add_error_at(walk->context, walk->root, value, format, arguments);
     va_end(arguments);
-    ff_text both = ff_buffer_text(text);
-    if (!both.data) {
-        return ff_no_memory(walk->context);
-    }
-    ff_add_error(walk->context, (formfit_error){.instance_location = {both.data, length},
-                                                .message = ff_text_from(both, length),
-                                                .offset = FORMFIT_NO_OFFSET});
-    return status;
+    return walk->context->out_of_memory ? FORMFIT_NO_MEMORY : status;
 }
 
 void ff_forget_offsets(formfit_context *context, size_t first) {

@@ -35,10 +35,9 @@ static formfit_stream *open_stream(formfit_run *run) {
     const formfit_schema *schema = adapter && formfit_adapter_reshapes(adapter)
                                        ? ff_reply_schema(run->context, adapter)
                                        : run->schema;
-    unsigned fits = adapter ? FF_FITS_RESTORE : FF_FITS_STANDARD;
     formfit_stream_listener listener = {
         .completed = run->settings.listener.item ? ff_items_hear : NULL, .user = run};
-    return schema ? ff_stream_new(run->context, schema, fits, &listener) : NULL;
+    return schema ? ff_stream_new(run->context, schema, FF_FITS_STANDARD, &listener) : NULL;
 }
 
 /* Absent if there is nothing to show yet. */

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "mask/sort.h"
+#include "base/sort.h"
 
 enum {
     STEPS_PER_WORD = 16,

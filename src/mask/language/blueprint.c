@@ -1,6 +1,6 @@
 #include "mask/language/blueprint.h"
 
-#include "mask/sort.h"
+#include "base/sort.h"
 
 enum {
     MOST_STATES = 1 << 13,

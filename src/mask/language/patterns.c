@@ -1,8 +1,8 @@
 /* A pattern's language, by the subset construction on its NFA. The lookaheads that follow a leading
  * `^` become languages of their own. Any other lookaround is taken to hold, which is not exact. */
+#include "base/sort.h"
 #include "mask/bits.h"
 #include "mask/language/alphabet.h"
-#include "mask/sort.h"
 
 enum {
     MOST_INSTRUCTIONS = 1 << 15,

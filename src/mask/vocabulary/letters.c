@@ -1,7 +1,7 @@
 /* Rows of the tokens that stay inside a string, by their letters and their length. */
+#include "base/sort.h"
 #include "mask/bits.h"
 #include "mask/decoder.h"
-#include "mask/sort.h"
 #include "mask/vocabulary/vocabulary.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include "mask/vocabulary/trie.h"
 
+#include "base/sort.h"
 #include "mask/bits.h"
 #include "mask/decoder.h"
-#include "mask/sort.h"
 #include "json/escape.h"
 
 enum {

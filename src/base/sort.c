@@ -1,11 +1,22 @@
-#include "mask/sort.h"
+#include "base/sort.h"
 
 enum {
     BYTES_ON_STACK = 1024
 };
 
+static bool is_sorted(const char *items, size_t count, size_t size, ff_comes_before *comes_before) {
+    size_t i = 1;
+    while (i < count && !comes_before(items + i * size, items + (i - 1) * size)) {
+        i++;
+    }
+    return i >= count;
+}
+
 bool ff_merge_sort(void *items, size_t count, size_t size, ff_comes_before *comes_before,
                    const formfit_allocator *allocator) {
+    if (is_sorted(items, count, size, comes_before)) {
+        return true;
+    }
     uint64_t small[BYTES_ON_STACK / sizeof(uint64_t)];
     size_t total = count * size;
     char *spare = total <= sizeof small ? (char *)small : ff_allocate(allocator, total);

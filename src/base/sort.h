@@ -1,6 +1,6 @@
 /* A stable sort. qsort() would not do: it may allocate, and promises no worst case. */
-#ifndef FF_MASK_SORT_H
-#define FF_MASK_SORT_H
+#ifndef FF_BASE_SORT_H
+#define FF_BASE_SORT_H
 
 #include "base/memory.h"
 #include "base/text.h"
