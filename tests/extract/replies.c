@@ -92,10 +92,12 @@ static void assert_same_without_listener(formfit_context *context, const formfit
         if (at % 9 == 0 && reply.length < 250) {
             formfit_stream *fresh =
                 formfit_stream_new(context, schema, &(formfit_stream_listener){0});
-            formfit_stream_feed(context, fresh, reply.data, at + 1);
+            formfit_status status = formfit_stream_feed(context, fresh, reply.data, at + 1);
             if (!ff_text_equal(formfit_stream_partial(fresh), partial)) {
                 fail_msg("%.*s\nshows %s", (int)at + 1, reply.data, partial.data);
             }
+            /* Showing the value reads what was put off, which must not have hidden a doom. */
+            assert_int_equal(formfit_stream_doomed(fresh), status == FORMFIT_INVALID);
             formfit_stream_free(fresh);
         }
     }

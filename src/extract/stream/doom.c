@@ -245,7 +245,8 @@ void ff_doom_opened(ff_doom *doom, ff_fitter *fitter, const ff_mender *mender) {
     if (doom->is_off || doom->is_doomed) {
         return;
     }
-    if (!FF_RESERVE(doom->key.allocator, doom->firsts, doom->first_capacity, doom->depth + 1)) {
+    if (!FF_RESERVE(doom->key.allocator, doom->firsts, doom->first_capacity, doom->depth + 1) ||
+        !FF_RESERVE(doom->key.allocator, doom->ways, doom->way_capacity, 1)) {
         fitter->halt = FORMFIT_NO_MEMORY;
         doom->is_off = true;
         return;

@@ -15,8 +15,8 @@ static bool have_same_allocator(const formfit_context *a, const formfit_context 
     return memcmp(&a->allocator, &b->allocator, sizeof a->allocator) == 0;
 }
 
-/* Making a context and growing its scratch would cost a short reply a quarter of its time, so each
- * stream takes over from the one before. */
+/* Scratch in fresh memory would cost a stream up to a quarter of its time, so each takes over the
+ * context of the one before. */
 static formfit_context *take_context(formfit_context *context) {
     formfit_options options = ff_options_of(context);
     options.limits.seconds = 0; /* A deadline is for one call, and this context spans many. */
