@@ -91,17 +91,19 @@ static void pass_partial(void *user, ff_text json) {
     listener->partial(listener->user, json);
 }
 
-static formfit_status fill_and_check(void *user, ff_text json, formfit_run *run) {
-    typed_run *typed = user;
-    formfit_context *context = run->context;
+static formfit_status fill_from(formfit_context *context, typed_run *typed, ff_text json) {
     formfit_value_free(typed->filled);
     typed->filled = NULL;
     ff_document *document = ff_context_document(context);
     formfit_status status =
         document ? ff_read_or_report(context, document, json) : FORMFIT_NO_MEMORY;
-    if (status == FORMFIT_VALID) {
-        status = ff_fill(context, typed->type, document->root, &typed->filled);
-    }
+    return status == FORMFIT_VALID ? ff_fill(context, typed->type, document->root, &typed->filled)
+                                   : status;
+}
+
+static formfit_status fill_and_check(void *user, ff_text json, formfit_run *run) {
+    typed_run *typed = user;
+    formfit_status status = fill_from(run->context, typed, json);
     const formfit_ask_listener *listener = typed->listener;
     return status == FORMFIT_VALID && listener->check ? listener->check(listener->user, json, run)
                                                       : status;
@@ -118,5 +120,10 @@ formfit_status formfit_ask_typed(formfit_context *context, const formfit_binding
                                               .check = fill_and_check,
                                               .user = &typed};
     formfit_status status = formfit_ask(context, binding->schema, &wrapped, outcome);
+    if (status == FORMFIT_VALID && !typed.filled) {
+        /* A saved run that was over has its value already, so no check was made. */
+        status = ff_finish(context, fill_from(context, &typed, context->result.value));
+        context->result.value = status == FORMFIT_VALID ? context->result.value : FF_NO_TEXT;
+    }
     return hand_over(status, typed.filled, value);
 }

@@ -169,6 +169,29 @@ static void a_range_error_goes_back_to_the_model_whatever_allocation_fails(void 
     fail_each_allocation(ask_for_a_trip, FORMFIT_VALID);
 }
 
+static void a_saved_run_that_is_over_fills_the_struct(void **state) {
+    formfit_context *context = *state;
+    formfit_binding *binding;
+    assert_int_equal(formfit_binding_new(context, &binding, &trip_type), FORMFIT_VALID);
+    formfit_ask_options options = {FF_TEXT("A trip."), .complete = overshoot_once,
+                                   .reply = ff_text_of(whole_trip)};
+    formfit_run *run;
+    assert_int_equal(formfit_run_new(context, &run, formfit_binding_schema(binding), &options),
+                     FORMFIT_VALID);
+    assert_null(formfit_run_request(run));
+    assert_int_equal(formfit_run_save(context, run), FORMFIT_VALID);
+    ff_buffer saved = {.allocator = &ff_system_allocator};
+    ff_put_text(&saved, formfit_last_result(context)->value);
+    options.saved = ff_buffer_text(&saved);
+    trip *t = NULL;
+    assert_int_equal(formfit_ask_typed(context, binding, &options, NULL, &t), FORMFIT_VALID);
+    assert_true(t && t->days == 20);
+    formfit_value_free(t);
+    ff_buffer_free(&saved);
+    formfit_run_free(run);
+    formfit_binding_free(binding);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_member_is_filled),
@@ -176,6 +199,7 @@ int main(void) {
         cmocka_unit_test(the_table_yields_the_schema),
         cmocka_unit_test(a_wrong_table_is_refused),
         cmocka_unit_test(a_range_error_goes_back_to_the_model_whatever_allocation_fails),
+        cmocka_unit_test(a_saved_run_that_is_over_fills_the_struct),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }
