@@ -1,6 +1,8 @@
 /* Replies as models really write them, and what restoring makes of them. */
 #include <pthread.h>
 
+#include <stdio.h>
+
 #include "adapt/adapted.h"
 
 static const char pantry[] =
@@ -41,9 +43,34 @@ static void a_raw_reply_is_found_and_mended(void **state) {
                     "unquoted_text");
     assert_restores(&a, "{'jars':[],'note':{'a':[1]}}", "{'jars':{},'note':{'a':[1]}}",
                     "value_for_text");
-    assert_fails(&a, "{'jars':[],'note':'True'}", 0, FORMFIT_INVALID, "/note");
     assert_int_equal(restore(&a, "{'jars':[{'key':'fig','value':2}", 0), FORMFIT_TRUNCATED);
     assert_fails(&a, "{'jars':[],'note':'[1,'}", 0, FORMFIT_INVALID, "/note");
+    adapted_free(&a);
+}
+
+static void loose_json_in_place_of_json_text_is_not_taken_for_a_string(void **state) {
+    static const char *const loose[] = {"True",
+                                        "True ",
+                                        "None\\n",
+                                        "-Infinity",
+                                        "+5",
+                                        ".5",
+                                        "1,000",
+                                        "007",
+                                        "(1, 2)",
+                                        "```json\\n{}\\n```",
+                                        "\\u201Chi\\u201D"};
+    static const char *const plain[] = {"42 apples", "2024-01-02", "10.0.0.1", "None left", "-"};
+    adapted a = adapt_text(*state, pantry, FORMFIT_TARGET_PORTABLE);
+    char reply[80];
+    for (size_t i = 0; i < FF_COUNT(loose); i++) {
+        (void)snprintf(reply, sizeof reply, "{'jars':[],'note':'%s'}", loose[i]);
+        assert_fails(&a, reply, 0, FORMFIT_INVALID, "/note");
+    }
+    for (size_t i = 0; i < FF_COUNT(plain); i++) {
+        (void)snprintf(reply, sizeof reply, "{'jars':[],'note':'%s'}", plain[i]);
+        assert_int_equal(restore(&a, reply, 0), FORMFIT_VALID);
+    }
     adapted_free(&a);
 }
 
@@ -230,6 +257,7 @@ int main(void) {
         cmocka_unit_test(a_path_in_json_text_does_not_become_control_characters),
         cmocka_unit_test(a_value_that_its_type_reads_raw_is_not_fitted),
         cmocka_unit_test(a_raw_reply_is_found_and_mended),
+        cmocka_unit_test(loose_json_in_place_of_json_text_is_not_taken_for_a_string),
         cmocka_unit_test(a_value_in_place_of_its_text_is_not_taken_for_another_variant),
         cmocka_unit_test(an_exact_restore_repairs_nothing),
         cmocka_unit_test(a_required_null_is_never_invented),

@@ -70,18 +70,36 @@ static void add_repair(decoder *d, const char *kind, const ff_value *value) {
                                           .offset = FORMFIT_NO_OFFSET});
 }
 
-/* Not an attempt at a string, a container or a literal in JSON or in a language like it. */
+/* Such as 1,000 or .5, but not a date or an address. */
+static bool looks_like_number(ff_text text) {
+    size_t digits = 0;
+    size_t points = 0;
+    size_t separators = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        digits += ff_is_digit(text.data[i]);
+        points += text.data[i] == '.';
+        separators += text.data[i] == ',' || text.data[i] == '_';
+    }
+    return digits > 0 && points <= 1 && digits + points + separators == text.length;
+}
+
+/* False for what may be an attempt at a value, in JSON or in a language like it. */
 static bool is_plain_prose(ff_text text) {
-    static const char *const literals[] = {"true", "false", "null", "none", "nan", "undefined"};
-    while (text.length > 0 && ff_is_space(text.data[0])) {
-        text = ff_text_from(text, 1);
+    static const char *const openings[] = {"{",           "[", "(", "\"", "'", "`", "\xE2\x80\x98",
+                                           "\xE2\x80\x9C"};
+    static const char *const literals[] = {"true", "false",    "null",     "none",
+                                           "nan",  "infinity", "undefined"};
+    text = ff_text_trimmed(text);
+    bool has_sign = ff_text_starts(text, "-") || ff_text_starts(text, "+");
+    ff_text word = ff_text_from(text, has_sign);
+    bool is_value = looks_like_number(word);
+    for (size_t i = 0; i < FF_COUNT(openings); i++) {
+        is_value |= ff_text_starts(text, openings[i]);
     }
     for (size_t i = 0; i < FF_COUNT(literals); i++) {
-        if (ff_text_equal_folded(text, ff_text_of(literals[i]))) {
-            return false;
-        }
+        is_value |= ff_text_equal_folded(word, ff_text_of(literals[i]));
     }
-    return text.length == 0 || !strchr("{[\"'", text.data[0]);
+    return !is_value;
 }
 
 static formfit_status decode_text(decoder *d, const ff_shape *shape, const ff_value *string) {
