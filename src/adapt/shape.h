@@ -225,6 +225,10 @@ FF_INLINE ff_slot_variant *ff_sent_variants(const ff_slot *slot) {
 /* From the heights of its parts. */
 uint16_t ff_shape_height(const ff_shape *shape);
 
+FF_INLINE bool ff_is_false(const ff_node *node) {
+    return node && node->types == 0;
+}
+
 /* The kinds that a subschema with no `type` was evidently written for. */
 ff_kinds ff_kinds_implied_by(const ff_node *node);
 

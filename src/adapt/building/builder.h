@@ -101,10 +101,6 @@ FF_INLINE void ff_push_below(ff_builder *b, ff_term_list *list, const ff_node *n
     }
 }
 
-FF_INLINE bool ff_is_false(const ff_node *node) {
-    return node && node->types == 0;
-}
-
 /* The length of a value's compact JSON, near enough, and the same however it was laid out. */
 size_t ff_compact_size(const ff_value *value);
 

@@ -50,13 +50,16 @@ static void describe_dependencies(ff_buffer *out, const ff_object_rules *rules) 
 static void describe_step(ff_describer *d, const ff_step *step) {
     ff_buffer *out = d->words;
     size_t end = out->length + LIST_BYTES;
+    const ff_summary_style test = {.most = SUMMARY_BYTES, .is_test = true};
     switch (step->operation) {
     case FF_NOT:
-        say_about(out, "Must not be ", step->branches[0]);
+        say(out, "Must not be ");
+        ff_put_styled_summary(out, step->branches[0], &test);
+        ff_put_char(out, '.');
         return;
     case FF_IF:
         say(out, "If it is ");
-        ff_put_summary(out, step->branches[0], SUMMARY_BYTES);
+        ff_put_styled_summary(out, step->branches[0], &test);
         ff_put(out, step->branches[1] ? ", it must be " : ", no more is asked");
         if (step->branches[1]) {
             ff_put_summary(out, step->branches[1], SUMMARY_BYTES);
@@ -105,7 +108,7 @@ static void describe_patterns(ff_buffer *out, const ff_object_rules *rules) {
         ff_put_summary(out, rules->patterns[i].schema, QUOTED);
         ff_put_char(out, '.');
     }
-    if (rules->additional && rules->additional->types == 0) {
+    if (ff_is_false(rules->additional)) {
         say(out, "No other unlisted key is allowed.");
     }
 }

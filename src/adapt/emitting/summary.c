@@ -49,9 +49,12 @@ static void put_text_rule(summary *s, ff_keyword keyword, const ff_value *value)
     }
 }
 
-static void put_count_rule(summary *s, ff_keyword keyword, uint32_t count) {
-    if (count > 0 && count < FF_UNBOUNDED && go_on(s, ", ")) {
-        ff_put_constraint(s->out, keyword, FF_NO_TEXT, count);
+static void put_counts(summary *s, ff_keyword low, uint32_t least, ff_keyword high, uint32_t most) {
+    if (least > 0 && least < FF_UNBOUNDED && go_on(s, ", ")) {
+        ff_put_constraint(s->out, low, FF_NO_TEXT, least);
+    }
+    if (most < FF_UNBOUNDED && go_on(s, ", ")) {
+        ff_put_constraint(s->out, high, FF_NO_TEXT, most);
     }
 }
 
@@ -66,8 +69,8 @@ static void put_scalar_rules(summary *s, const ff_node *node) {
         put_text_rule(s, FF_KEYWORD_MULTIPLE_OF, number->multiple_of);
     }
     if (string) {
-        put_count_rule(s, FF_KEYWORD_MIN_LENGTH, string->min_length);
-        put_count_rule(s, FF_KEYWORD_MAX_LENGTH, string->max_length);
+        put_counts(s, FF_KEYWORD_MIN_LENGTH, string->min_length, FF_KEYWORD_MAX_LENGTH,
+                   string->max_length);
         put_text_rule(s, FF_KEYWORD_PATTERN,
                       string->pattern ? ff_keyword_source(node, FF_KEYWORD_PATTERN) : NULL);
         put_text_rule(s, FF_KEYWORD_FORMAT,
@@ -79,13 +82,12 @@ static void put_array_rules(summary *s, const ff_array_rules *rules) {
     for (uint32_t i = 0; i < rules->prefix_count && s->end > 0; i++) {
         put_nested(s, i == 0 ? " that starts with " : ", ", rules->prefix[i]);
     }
-    if (rules->rest && rules->rest->types != 0) {
+    if (rules->rest && !ff_is_false(rules->rest)) {
         put_nested(s, rules->prefix_count > 0 ? ", then each " : " of items that are each ",
                    rules->rest);
     }
     put_nested(s, ", containing ", rules->contains);
-    put_count_rule(s, FF_KEYWORD_MIN_ITEMS, rules->min_items);
-    put_count_rule(s, FF_KEYWORD_MAX_ITEMS, rules->max_items);
+    put_counts(s, FF_KEYWORD_MIN_ITEMS, rules->min_items, FF_KEYWORD_MAX_ITEMS, rules->max_items);
     go_on(s, rules->unique ? ", no two equal" : "");
 }
 
@@ -104,15 +106,15 @@ static void put_object_rules(summary *s, const ff_object_rules *rules) {
                           0);
         put_nested(s, " holds ", rules->patterns[i].schema);
     }
-    if (rules->additional && rules->additional->types != 0 &&
+    if (rules->additional && !ff_is_false(rules->additional) &&
         rules->additional->passes != FF_ALL_KINDS) {
         put_nested(
             s, rules->names.count > 0 ? ", where any other key holds " : ", where each key holds ",
             rules->additional);
     }
     put_nested(s, ", each key being ", rules->property_names);
-    put_count_rule(s, FF_KEYWORD_MIN_PROPERTIES, rules->min_properties);
-    put_count_rule(s, FF_KEYWORD_MAX_PROPERTIES, rules->max_properties);
+    put_counts(s, FF_KEYWORD_MIN_PROPERTIES, rules->min_properties, FF_KEYWORD_MAX_PROPERTIES,
+               rules->max_properties);
 }
 
 /* `joined` says that words about the same value come before. */
@@ -145,15 +147,36 @@ static bool put_head(summary *s, const ff_node *node) {
         ff_write_excerpt(s->out, choices->members[i], QUOTED);
     }
     ff_kinds kinds = node->types != FF_ALL_KINDS ? node->types : ff_kinds_implied_by(node);
-    if (!choices && (kinds || node->types == 0 || !node->steps)) {
-        if (kinds) {
-            ff_put_kinds(s->out, kinds);
-        } else {
-            ff_put(s->out, node->types == 0 ? "not allowed" : "any value");
-        }
+    if (choices) {
         return true;
     }
-    return choices != NULL;
+    if (kinds) {
+        ff_put_kinds(s->out, kinds);
+    } else if (ff_is_false(node)) {
+        ff_put(s->out, "not allowed");
+    } else if (!node->steps) {
+        ff_put(s->out, "any value");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* The rules that a summary otherwise does without. */
+static void put_other_rules(summary *s, const ff_node *node) {
+    const ff_object_rules *object = node->object;
+    const ff_array_rules *array = node->array;
+    bool has_more = node->unevaluated_properties || node->unevaluated_items ||
+                    (object && object->dependency_count > 0) ||
+                    (node->number && node->number->format) ||
+                    (array && array->contains &&
+                     (array->min_contains != 1 || array->max_contains < FF_UNBOUNDED));
+    for (const ff_step *step = node->steps; step; step = step->next) {
+        has_more |= step->operation == FF_DEPENDENT;
+    }
+    ff_put(s->out, object && ff_is_false(object->additional) ? ", with no other key" : "");
+    ff_put(s->out, array && ff_is_false(array->rest) ? ", with no other item" : "");
+    ff_put(s->out, has_more ? ", under further rules" : "");
 }
 
 static void put_node(summary *s, const ff_node *node) {
@@ -178,6 +201,9 @@ static void put_node(summary *s, const ff_node *node) {
     for (const ff_step *step = node->steps; step; step = step->next) {
         put_step(s, step, joined);
         joined = true;
+    }
+    if (s->style->is_test && s->end > 0) {
+        put_other_rules(s, node);
     }
     s->depth--;
 }

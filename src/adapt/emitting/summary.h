@@ -7,6 +7,8 @@
 typedef struct ff_summary_style {
     size_t most;     /* It is cut short at about this many bytes. */
     bool is_shallow; /* Of a property it gives only the name, and any list of values. */
+    /* For `not` and `if`, where a rule that is left out would make the sentence false. */
+    bool is_test;
     /* Or NULL. It is offered each container or union that has several uses, and either appends a
      * name for it or returns false to have it summarised in place. */
     bool (*put_name)(void *user, ff_buffer *out, const ff_node *node);
