@@ -32,8 +32,8 @@ static ff_text copy_value(trial *t) {
     return ff_buffer_text(&t->copy);
 }
 
-static bool is_settled(formfit_status status) {
-    return status != FORMFIT_UNDECIDED;
+static bool is_not_refused(formfit_status status) {
+    return status == FORMFIT_VALID || status == FORMFIT_UNDECIDED;
 }
 
 static void try_value(trial *t, const formfit_schema *schema, const formfit_adapter *adapter,
@@ -45,14 +45,14 @@ static void try_value(trial *t, const formfit_schema *schema, const formfit_adap
         formfit_status status =
             judge_call(t, formfit_restore(context, adapter, encoded.data, encoded.length,
                                           FORMFIT_RESTORE_EXACT));
-        demand(status == FORMFIT_VALID || !is_settled(status), "an encoded value does not restore");
+        demand(is_not_refused(status), "an encoded value does not restore");
     }
     unsigned flags = value.length % 2 ? FORMFIT_RESTORE_REPLY_LOCATIONS : 0;
     if (judge_call(t, formfit_restore(context, adapter, value.data, value.length, flags)) ==
         FORMFIT_VALID) {
         ff_text restored = copy_value(t);
         formfit_status status = formfit_validate(context, schema, restored.data, restored.length);
-        demand(status == FORMFIT_VALID || !is_settled(status), "an invalid value was restored");
+        demand(is_not_refused(status), "an invalid value was restored");
     }
 }
 
@@ -70,8 +70,7 @@ static void try_schema(trial *t, ff_text source, ff_text values) {
         ff_text sent = formfit_adapter_schema(adapter);
         judge_call(t, formfit_adapter_notes(context, adapter));
         formfit_status status = formfit_check_for(context, sent.data, sent.length, NULL, target);
-        demand(status == FORMFIT_VALID || !is_settled(status),
-               "the target would refuse the result");
+        demand(is_not_refused(status), "the target would refuse the result");
     }
     for (int i = 0; adapter && i < MOST_VALUES && values.length > 0; i++) {
         try_value(t, schema, adapter, take_line(&values));
@@ -111,7 +110,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                .options = {.target = (formfit_target)(size % FF_MAX(targets, 1)),
                            .as_tool = size % 2 == 0},
                .copy = {.allocator = &ff_system_allocator}};
-    t.context = formfit_context_new(&(formfit_options){.allocator = start_meter(&t.meter)});
+    t.context = metered_context(&t.meter);
     ff_text rest = {(const char *)data, size};
     ff_text source = take_line(&rest);
     (ff_text_starts(source, "[") ? try_tools : try_schema)(&t, source, rest);

@@ -77,8 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     cost_meter meter;
-    formfit_context *context =
-        formfit_context_new(&(formfit_options){.allocator = start_meter(&meter)});
+    formfit_context *context = metered_context(&meter);
     formfit_schema *schema;
     formfit_schema_compile(context, &schema, schema_text, sizeof schema_text - 1, NULL);
     const formfit_ask_options options = {.prompt = FF_TEXT("How long?"),

@@ -116,8 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         formfit_context_free(context);
     }
     cost_meter meter;
-    formfit_context *context =
-        formfit_context_new(&(formfit_options){.allocator = start_meter(&meter)});
+    formfit_context *context = metered_context(&meter);
     const formfit_tools *tools = lists[data[0] & 1];
     unsigned flags = (data[0] & 14) == 14 ? FORMFIT_CALLS_IN_REASONING : 0;
     ff_text reply = {(const char *)data + 1, size - 1};

@@ -109,8 +109,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         formfit_context_free(unmetered);
     }
     cost_meter meter;
-    formfit_context *context =
-        formfit_context_new(&(formfit_options){.allocator = start_meter(&meter)});
+    formfit_context *context = metered_context(&meter);
     const formfit_schema *schema = *slot;
     formfit_status status = formfit_extract(context, schema, reply.data, reply.length);
     demand_linear_cost(&meter, size, 1);

@@ -50,10 +50,14 @@ static inline void metered_release(void *user, void *block) {
     }
 }
 
-/* Starts the meter, and gives the allocator for the context that it is to watch. */
+/* Starts the meter, and gives the allocator that it watches. */
 static inline formfit_allocator start_meter(cost_meter *meter) {
     *meter = (cost_meter){.start = clock()};
     return (formfit_allocator){metered_resize, metered_release, meter};
+}
+
+static inline formfit_context *metered_context(cost_meter *meter) {
+    return formfit_context_new(&(formfit_options){.allocator = start_meter(meter)});
 }
 
 /* Judges the cost since the start or the last reading, for `calls` calls on `bytes` of input. */

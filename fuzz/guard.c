@@ -24,8 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     cost_meter meter;
-    formfit_context *context =
-        formfit_context_new(&(formfit_options){.allocator = start_meter(&meter)});
+    formfit_context *context = metered_context(&meter);
     traffic seen = {0};
     formfit_guard_options options = {
         .listener = {.send = deliver, .event = note, .log = note, .user = &seen},

@@ -64,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         open_vocabulary(&vocabulary, FF_NO_TEXT);
     }
     subject s = {.vocabulary = &vocabulary};
-    s.context = formfit_context_new(&(formfit_options){.allocator = start_meter(&s.meter)});
+    s.context = metered_context(&s.meter);
     ff_text rest = {(const char *)data, size};
     ff_text source = take_line(&rest);
     formfit_schema *schema;

@@ -33,8 +33,7 @@ static void judge_in_dialect(formfit_context *context, cost_meter *meter, ff_tex
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     cost_meter meter;
-    formfit_context *context =
-        formfit_context_new(&(formfit_options){.allocator = start_meter(&meter)});
+    formfit_context *context = metered_context(&meter);
     judge_in_dialect(context, &meter, (ff_text){(const char *)data, size},
                      (formfit_dialect)(size % (FORMFIT_DIALECT_OPENAPI_3_0 + 1)));
     formfit_context_free(context);
