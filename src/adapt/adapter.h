@@ -18,8 +18,7 @@ typedef enum ff_edition {
 
 struct formfit_adapter {
     const formfit_schema *schema; /* It has the last word on a value. */
-    const formfit_schema
-        *shown; /* The shapes are those of this one, which is most often the same. */
+    const formfit_schema *shown;  /* The shapes are this one's. Most often it is `schema`. */
     const ff_target *target;
     ff_slot root;
     ff_shape *shapes; /* Each that has parts */

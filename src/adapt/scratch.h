@@ -12,20 +12,19 @@ typedef struct ff_term_list {
     size_t capacity;
 } ff_term_list;
 
-/* What the context keeps for this layer between calls. */
 typedef struct ff_adapt_scratch {
     ff_term_list demanded; /* What the next slot must satisfy */
     ff_term_list hinted;   /* What may apply to it, and so declares properties for it */
-    ff_term_list path;
+    ff_term_list path;     /* What applies on the way through the unions at hand */
     ff_views views;
     ff_term_list branches; /* Of the unions that have been spread */
     struct ff_node_mark {
-        uint32_t position;
-        uint32_t expansion;
-        uint32_t seen_in; /* The latest attempt that met it */
-        uint32_t weight;  /* Or 0 until that attempt meets it again */
-        uint32_t kept_in; /* The latest attempt that gave it a place */
-    } * marks;            /* By node */
+        uint32_t position;  /* Where on `path` it was last put */
+        uint32_t expansion; /* The latest in which it was a branch */
+        uint32_t seen_in;   /* The latest attempt that met it */
+        uint32_t weight;    /* Or 0 until that attempt meets it again */
+        uint32_t kept_in;   /* The latest attempt that gave it a place */
+    } * marks;              /* By node */
     size_t mark_capacity;
     uint32_t expansions;
     uint32_t attempts;

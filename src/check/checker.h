@@ -18,7 +18,7 @@ typedef struct ff_checker {
 /* Adds the message in the phrasing's buffer as a note on `culprit`, a key or a value. */
 void ff_warn(ff_checker *checker, const char *kind, const ff_value *culprit);
 
-/* These take a node whose source is an object. */
+/* Each warns about a node whose source is an object. */
 
 /* Of keywords that have no effect where they stand. */
 void ff_check_keywords(ff_checker *checker, const ff_node *node);

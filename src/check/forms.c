@@ -39,8 +39,10 @@ static bool is_anchor_name(ff_text name, formfit_dialect dialect) {
     bool is_older = dialect == FORMFIT_DIALECT_2019_09;
     for (size_t i = 0; i < name.length; i++) {
         char c = name.data[i];
-        bool may_follow = ff_is_digit(c) || c == '-' || c == '.' || c == (is_older ? ':' : '_');
-        if (!ff_is_letter(c) && !(c == '_' && (i > 0 || !is_older)) && !(i > 0 && may_follow)) {
+        bool may_start = ff_is_letter(c) || (c == '_' && !is_older);
+        bool may_follow =
+            ff_is_digit(c) || c == '-' || c == '.' || c == '_' || (c == ':' && is_older);
+        if (!may_start && !(i > 0 && may_follow)) {
             return false;
         }
     }

@@ -45,6 +45,12 @@ static void start_unknown(ff_checker *checker, const ff_value *key) {
     start_ignored(checker, key);
 }
 
+static void warn_unknown(ff_checker *checker, const ff_value *key, const char *advice) {
+    start_unknown(checker, key);
+    ff_put_format(checker->phrasing.out, "; %s", advice);
+    ff_warn(checker, "unknown_keyword", key);
+}
+
 static bool looks_like_property(const ff_node *node, const ff_value *key) {
     const ff_name *name = node->object ? ff_names_find_key(&node->object->names, key) : NULL;
     bool is_typed = ff_is(ff_get(key + 1, "type"), FF_STRINGS | FF_ARRAYS);
@@ -72,16 +78,12 @@ static void check_unknown(ff_checker *checker, const ff_node *node, const ff_val
         return;
     }
     if (holds_the_schema(node, key)) {
-        start_unknown(checker, key);
-        ff_put(p->out, "; if the schema is inside it, give that alone");
-        ff_warn(checker, "unknown_keyword", key);
+        warn_unknown(checker, key, "if the schema is inside it, give that alone");
         return;
     }
     for (size_t i = 0; i < FF_COUNT(false_friends); i++) {
         if (ff_text_is(name, false_friends[i].name) && !ff_get(key + 1, "type")) {
-            start_unknown(checker, key);
-            ff_put_format(p->out, "; %s", false_friends[i].advice);
-            ff_warn(checker, "unknown_keyword", key);
+            warn_unknown(checker, key, false_friends[i].advice);
             return;
         }
     }
@@ -100,9 +102,7 @@ static void check_unknown(ff_checker *checker, const ff_node *node, const ff_val
         ff_put_suggestion(p, &nearest);
         ff_warn(checker, "unknown_keyword", key);
     } else if (looks_like_property(node, key)) {
-        start_unknown(checker, key);
-        ff_put(p->out, "; a property is declared under \"properties\"");
-        ff_warn(checker, "unknown_keyword", key);
+        warn_unknown(checker, key, "a property is declared under \"properties\"");
     }
 }
 

@@ -96,7 +96,7 @@ ff_decoded ff_decode_slowly(ff_decoder *decoder, uint8_t byte) {
     case FF_AT_CHARACTER:
         return start(decoder, byte);
     case FF_IN_UTF8:
-        if ((byte & 0xC0) != 0x80) {
+        if (!ff_is_continuation(byte)) {
             return FF_DECODED_FAULT;
         }
         decoder->value |= (byte & 0x3FU) << 6 * (--decoder->left & 15);

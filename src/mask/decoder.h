@@ -18,7 +18,7 @@ typedef struct ff_decoder {
     uint32_t value; /* The bits so far, in their places; at last the character */
     uint16_t high;  /* The first of a pair of surrogates, or 0 */
     uint8_t stage;
-    uint8_t left; /* Bytes or digits to come. In UTF-8, the high nibble is their first number. */
+    uint8_t left; /* Bytes or digits to come. In UTF-8, the high four bits keep their total. */
 } ff_decoder;
 
 typedef enum ff_decoded {

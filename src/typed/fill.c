@@ -20,8 +20,7 @@ typedef struct filler {
     bool failed;
 } filler;
 
-static void reject(filler *f, const ff_value *value, const char *format, ...) FF_PRINTF(3, 4);
-
+FF_PRINTF(3, 4)
 static void reject(filler *f, const ff_value *value, const char *format, ...) {
     f->failed = true;
     va_list arguments;
@@ -106,7 +105,7 @@ static void fill_enum(filler *f, const formfit_field *field, const ff_value *val
 static void fill_struct(filler *f, const formfit_type *type, const ff_value *object, char *to);
 
 static void fill_value(filler *f, const formfit_field *field, const ff_value *value, char *to) {
-    /* The caller's rules can exempt a value from ours, as `prefixItems` does. */
+    /* The caller's rules can exempt an item from its type, as `prefixItems` does. */
     static const ff_kinds kinds[] = {
         [FORMFIT_BOOL] = FF_BOOLEANS,     [FORMFIT_SIGNED] = FF_INTEGERS,
         [FORMFIT_UNSIGNED] = FF_INTEGERS, [FORMFIT_REAL] = FF_NUMBERS,

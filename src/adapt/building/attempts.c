@@ -9,7 +9,7 @@
 enum {
     MOST_DEPTH = 32,
     MOST_TURNS = 3,
-    /* Each subschema of the original allows two more shapes than these two limits. */
+    /* Each subschema of the original allows two shapes beyond these limits. */
     MOST_UNROLLED_SHAPES = 400,
     MOST_SHAPES = 5000,
     SMALL_SCHEMA = 1000, /* Bytes. A smaller original may grow as much as one of this size. */
@@ -18,8 +18,7 @@ enum {
     MOST_BYTES = 1 << 20, /* Beyond eight times the original, when all is to be spelt out */
     WORK = 2000000,       /* For one attempt, beyond the share that grows with the original */
     MEMORY = 32 << 20,    /* For the shapes of one attempt, beyond the share that grows */
-
-    NARROWEST_SPILL = 64
+    NARROWEST_SPILL = 64  /* An object with no more properties is never made narrower. */
 };
 
 #define PLENTY ((int64_t)1 << 40)
@@ -53,7 +52,7 @@ static int64_t spent_on_unions(const ff_builder *b) {
     return spent(b, FF_UNIONS) + spent(b, FF_NULLABLES) + spent(b, FF_ABSENT_NULLS);
 }
 
-/* The first attempt only counts what the schema would use. If that passes the budgets, the unions
+/* The first attempt only counts what the schema would use. If that exceeds the budgets, the unions
  * that are hardest to do without are served first. Returns whether it changed the budgets. */
 static bool share_budgets(const ff_builder *b, ff_allowance *next) {
     const ff_target *target = b->target;
@@ -68,7 +67,7 @@ static bool share_budgets(const ff_builder *b, ff_allowance *next) {
     return true;
 }
 
-static bool passes(uint64_t count, uint32_t limit) {
+static bool exceeds(uint64_t count, uint32_t limit) {
     return limit > 0 && count > limit;
 }
 
@@ -100,14 +99,14 @@ typedef enum outcome {
     CANNOT_FIT
 } outcome;
 
-static outcome lower(const ff_builder *b, ff_allowance *next) {
+static outcome try_smaller(const ff_builder *b, ff_allowance *next) {
     return shrink(b, next) ? TRY_AGAIN : CANNOT_FIT;
 }
 
 /* A schema that is too deep gets one attempt in which each definition counts its levels from 1.
  * That holds only for a recursive schema, so it is taken back if the attempt finds no cycle. */
 static bool change_counting(const ff_builder *b, ff_allowance *next) {
-    bool is_too_deep = b->cuts > 0 || b->work < 0 || passes(b->tallest, b->target->depth);
+    bool is_too_deep = b->cuts > 0 || b->work < 0 || exceeds(b->tallest, b->target->depth);
     if (!next->tried_restarting && is_too_deep && b->target->recursion != FF_NO_RECURSION) {
         next->tried_restarting = next->restarts_depth = true;
         return true;
@@ -183,7 +182,7 @@ static outcome write_within_size(ff_builder *b, formfit_adapter *adapter, ff_all
     }
     if (!fits) {
         next->is_reduced |= may_be_lean(b);
-        return lower(b, next);
+        return try_smaller(b, next);
     }
     adapter->is_reduced = next->is_reduced;
     adapter->text = ff_arena_copy(&adapter->arena, ff_buffer_text(text));
@@ -201,34 +200,34 @@ static outcome judge_attempt(ff_builder *b, formfit_adapter *adapter, ff_allowan
     if (change_counting(b, next)) {
         return TRY_AGAIN;
     }
-    bool is_wordy = passes(size.characters, target->characters);
+    bool is_wordy = exceeds(size.characters, target->characters);
     /* The turns of a cycle must not use up the unions that the rest of the schema needs. */
     bool turns_cost_too_much =
         shapes > MOST_UNROLLED_SHAPES ||
         (b->unrolled_union &&
-         passes((uint64_t)(spent(b, FF_UNIONS) + spent(b, FF_NULLABLES)), target->unions));
+         exceeds((uint64_t)(spent(b, FF_UNIONS) + spent(b, FF_NULLABLES)), target->unions));
     bool is_huge = b->work < 0 || shapes > MOST_SHAPES;
     if (is_huge && fold_copies(b, next)) {
         return TRY_AGAIN;
     }
-    if (is_huge || passes(size.properties, target->properties) ||
+    if (is_huge || exceeds(size.properties, target->properties) ||
         (b->unrolled && next->unrolling > 0 && turns_cost_too_much)) {
-        return lower(b, next);
+        return try_smaller(b, next);
     }
-    if (passes(size.enum_members, target->enum_members) || (is_wordy && b->longest_enum > 1)) {
+    if (exceeds(size.enum_members, target->enum_members) || (is_wordy && b->longest_enum > 1)) {
         next->enum_members =
             b->hurried ? b->longest_enum / 2 : b->longest_enum - 1 - b->longest_enum / 8;
         return TRY_AGAIN;
     }
     if (is_wordy) {
-        return lower(b, next);
+        return try_smaller(b, next);
     }
     if (share_budgets(b, next)) {
         adapter->is_over_budget = true;
         return TRY_AGAIN;
     }
     /* Boxes and lists of one add levels after the builder has chosen where to stop. */
-    if (passes(b->tallest, target->depth)) {
+    if (exceeds(b->tallest, target->depth)) {
         next->depth--;
         return TRY_AGAIN;
     }
@@ -274,7 +273,6 @@ formfit_status ff_fit_to_limits(formfit_context *context, formfit_adapter *adapt
     }
     ff_allowance next = first_allowance(adapter->target);
     const ff_value *document = schema->root->resource->document;
-
     const int64_t own_work = ff_work_for(document);
     int64_t done = 0;
     bool hurried = false;

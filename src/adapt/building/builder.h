@@ -40,15 +40,15 @@ typedef struct ff_builder {
     ff_evaluator *evaluator; /* Started with the views when first needed, for all the attempts */
     ff_map containers;
     ff_map enums;
-    int64_t
-        work; /* Steps left. Below 0, the attempt has failed and every function returns early. */
+    int64_t work; /* Steps left. Below 0, the attempt has failed and functions return early. */
     size_t most_memory; /* For the arena. Past it, the attempt fails too. */
     bool has_raw_slots; /* A typed binding wrote the schema. */
     bool hurried;       /* The attempts so far have taken long, so give up more at a time. */
-    int64_t left[FF_BUDGET_COUNT];
+    int64_t left[FF_BUDGET_COUNT]; /* Of each budget, or FF_NO_BUDGET */
+    /* Where the builder stands */
     uint32_t depth;
     uint32_t properties_above;
-    uint32_t turns;
+    uint32_t turns;          /* Of a cycle that is being unrolled */
     uint32_t levels_outside; /* Those that `depth` has stopped counting */
     /* What the attempt met, which tells the next one what to lower */
     size_t cuts;
@@ -104,8 +104,7 @@ FF_INLINE void ff_push_below(ff_builder *b, ff_term_list *list, const ff_node *n
 /* The length of a value's compact JSON, near enough, and the same however it was laid out. */
 size_t ff_compact_size(const ff_value *value);
 
-/* Counts a document that a reference leads to as part of the original, and adds its share of work.
- */
+/* Counts a referenced document as part of the original, and adds its share of work. */
 void ff_count_document(ff_builder *b, const ff_value *document);
 
 /* The steps and the bytes that an attempt may take on account of one document. */

@@ -84,8 +84,7 @@ static bool may_refer_to(const ff_builder *b, const ff_shape *unfinished) {
 
 bool ff_would_unroll(const ff_builder *b, const ff_container_cache *cache) {
     const ff_shape *unfinished = cache->unfinished;
-    /* Cut a cycle at its object and not at its list, so that a leaf can still write `"kids": []`.
-     */
+    /* Cut a cycle at its object, not its list, so that a leaf can still write `"kids": []`. */
     return unfinished && !may_refer_to(b, unfinished) &&
            (cache->kind == FF_OBJECTS ||
             b->properties_above == unfinished->parts->properties_above);

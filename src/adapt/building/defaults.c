@@ -71,8 +71,7 @@ static void unlist_null(ff_field *field) {
     }
 }
 
-/* Moves the slot's first variant of this meaning and these kinds to the front, out of what is sent.
- */
+/* Marks the first variant of this meaning and these kinds as unsent, and moves it to the front. */
 static void withhold(ff_slot *slot, ff_meaning meaning, ff_kinds kinds) {
     for (ff_slot_variant **place = &slot->variants; *place; place = &(*place)->next) {
         ff_slot_variant *variant = *place;

@@ -138,7 +138,6 @@ ff_size ff_measure(ff_builder *b, formfit_adapter *adapter) {
     for (ff_shape *shape = adapter->shapes; shape && b->work >= 0; shape = shape->parts->next) {
         ff_parts *parts = shape->parts;
         parts->size = size_of(b->target, shape);
-
         bool is_large = parts->size.shapes + parts->size.enum_members > LARGEST_REPEATED;
         /* A shape within a cycle is measured only down to the reference that closes the cycle, so
          * a copy of it elsewhere could pass the limit on depth. It is referred to instead. */

@@ -7,7 +7,7 @@ enum {
 };
 
 /* Whether a reply can have the structure of two variants, and if so whether it means the same in
- * both. In doubt, assume the worse case, which is listed later. */
+ * both. They are listed from best to worst, and in doubt the worse is assumed. */
 typedef enum overlap {
     NO_OVERLAP,
     SAME_MEANING,

@@ -184,8 +184,7 @@ static ff_slot fill_slot(ff_builder *b, ff_cases cases) {
     b->turns -= unrolls;
     const ff_slot_variant *text = ff_variant_with(&slot, FF_JSON_TEXT, FF_STRINGS);
     if (is_union && (text || b->left[FF_UNIONS] + reserved == 0)) {
-        /* One variant as JSON text could be mistaken for a plain string, so all of them become it.
-         */
+        /* JSON text could be mistaken for a string beside it, so the whole union becomes it. */
         unsigned history = text ? text->shape->history : FF_WAS_TOO_LARGE;
         slot.variants = ff_slot_of(b, ff_new_opaque(b, ff_slot_kinds(&slot), history)).variants;
         memcpy(b->left, left, sizeof left);

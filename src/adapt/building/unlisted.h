@@ -13,8 +13,7 @@ typedef struct ff_unlisted_properties {
 /* `parts` has the names of its fields. */
 ff_unlisted_properties ff_find_unlisted(ff_builder *b, const ff_case *c, const ff_parts *parts);
 
-/* Gives the shape `additionalProperties` if the target takes that, and otherwise a list of pairs.
- */
+/* Gives the shape `additionalProperties` if the target takes that, or else a list of pairs. */
 void ff_add_unlisted(ff_builder *b, const ff_case *c, ff_shape *shape);
 
 #endif

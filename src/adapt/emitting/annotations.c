@@ -50,10 +50,10 @@ static bool spells(const ff_value *title, ff_text name) {
     return i == title->length && j == name.length;
 }
 
-bool ff_sends_title(
-    const formfit_adapter *adapter, const ff_node *node, const ff_value *title,
-    const ff_field *field) { /* In a tool, the root's title is a name such as "searchArguments". */
+bool ff_sends_title(const formfit_adapter *adapter, const ff_node *node, const ff_value *title,
+                    const ff_field *field) {
     if (adapter->as_tool && adapter->target->no_titles_in_tools) {
+        /* The root's title is a name such as "searchArguments". */
         return node != adapter->shown->root && !spells(title, ff_key_of(node));
     }
     return !field || !spells(title, field->name);

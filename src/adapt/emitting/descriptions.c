@@ -139,7 +139,7 @@ static void describe_rule(ff_describer *d, const ff_rule *rule) {
     }
 }
 
-static void put_constant(ff_buffer *out, const ff_shape *shape, const ff_constant *constant) {
+void ff_write_constant(ff_buffer *out, const ff_shape *shape, const ff_constant *constant) {
     if (shape->wire == FF_STRINGS) {
         ff_write_string(out, constant->label);
     } else {
@@ -153,7 +153,7 @@ static void describe_constants(ff_buffer *out, const ff_shape *shape) {
         say(out, "Must be one of: ");
         for (size_t i = 0; i < parts->constant_count; i++) {
             ff_put(out, i > 0 ? ", " : "");
-            put_constant(out, shape, &parts->constants[i]);
+            ff_write_constant(out, shape, &parts->constants[i]);
         }
         ff_put_char(out, '.');
     }
@@ -163,7 +163,7 @@ static void describe_constants(ff_buffer *out, const ff_shape *shape) {
                                    about ? ff_keyword_source(about, FF_KEYWORD_DESCRIPTION) : NULL};
         if (about) {
             ff_start_sentence(out);
-            put_constant(out, shape, &parts->constants[i]);
+            ff_write_constant(out, shape, &parts->constants[i]);
             ff_put_char(out, ':');
         }
         for (size_t j = 0; j < FF_COUNT(texts); j++) {

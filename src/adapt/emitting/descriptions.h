@@ -39,6 +39,9 @@ FF_INLINE bool ff_may_say(ff_describer *d, const void *source) {
     return !d->is_brief || ff_is_unsaid(d, source);
 }
 
+/* A member of the enum `shape`, as a reply gives it. */
+void ff_write_constant(ff_buffer *out, const ff_shape *shape, const ff_constant *constant);
+
 /* Each appends whole sentences to the words, or nothing. */
 void ff_describe_shape(ff_describer *d, const ff_shape *shape);
 void ff_describe_field(ff_describer *d, const ff_shape *owner, const ff_field *field);

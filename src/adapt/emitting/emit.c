@@ -25,6 +25,7 @@ typedef struct emitter {
     shared_union *shared;
 } emitter;
 
+/* A quicker ff_write_key(), for a keyword, which needs no escapes. */
 FF_INLINE void put_key(emitter *e, const char *name) {
     ff_buffer *out = e->out;
     size_t length = strlen(name);
@@ -109,11 +110,7 @@ static void put_constants(emitter *e, const ff_shape *shape) {
     ff_put(e->out, is_const ? "" : "[");
     for (size_t i = 0; i < parts->constant_count; i++) {
         ff_write_comma(e->out);
-        if (shape->wire == FF_STRINGS) {
-            ff_write_string(e->out, parts->constants[i].label);
-        } else {
-            ff_write_value(e->out, parts->constants[i].value);
-        }
+        ff_write_constant(e->out, shape, &parts->constants[i]);
     }
     ff_put(e->out, is_const ? "" : "]");
 }
@@ -136,6 +133,7 @@ static void put_rules(emitter *e, const ff_shape *shape) {
 
 static void put_slot(emitter *e, const ff_slot *slot, const ff_shape *owner, const ff_field *field);
 
+/* Lists the keys that are required, or `all`. An empty list is left out where it may be. */
 static void put_keys(emitter *e, const char *keyword, const ff_parts *parts, bool all) {
     size_t start = e->out->length;
     bool is_adapted = e->edition == FF_ADAPTED_SCHEMA;
@@ -407,7 +405,6 @@ bool ff_write_adapted_schema(ff_buffer *out, ff_describer *describer) {
                  .describer = describer,
                  .target = adapter->target,
                  .edition = FF_ADAPTED_SCHEMA,
-
                  .genai = adapter->target->genai,
                  .unions = {.arena = describer->said.arena}};
     ff_buffer_clear(describer->words);

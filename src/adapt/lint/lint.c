@@ -31,9 +31,7 @@ typedef struct walker {
     bool cyclic;
 } walker;
 
-static void report(ff_linter *l, bool is_error, const ff_value *culprit, const char *format,
-                   va_list arguments) FF_PRINTF(4, 0);
-
+FF_PRINTF(4, 0)
 static void report(ff_linter *l, bool is_error, const ff_value *culprit, const char *format,
                    va_list arguments) {
     formfit_context *context = l->context;

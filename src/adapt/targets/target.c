@@ -18,7 +18,7 @@
         DOUBTS(EXAMPLES), DOUBTS(DEPRECATED), DOUBTS(READ_ONLY), DOUBTS(WRITE_ONLY)
 
 #define SCALARS (FF_BOOLEANS | FF_NUMBERS | FF_STRINGS)
-#define OPENAI_FORMATS " date-time time date duration email hostname ipv4 ipv6 uuid "
+#define OPENAI_FORMATS "date-time time date duration email hostname ipv4 ipv6 uuid"
 
 #define OPENAI_LIMITS                                                                              \
     .depth = 10, .properties = 5000, .enum_members = 1000, .characters = 120000, .long_enum = 250, \
@@ -62,7 +62,7 @@ static const ff_target anthropic_unenforced = {
     .keywords = {BASICS, REFERENCES, BOUNDS, EXCLUSIVE_BOUNDS, TAKES(MULTIPLE_OF), LENGTHS,
                  ITEM_COUNTS, TAKES(PATTERN), TAKES(FORMAT), TAKES(ADDITIONAL_PROPERTIES),
                  TAKES(PREFIX_ITEMS), TAKES(CONST), TAKES(DEFAULT)},
-    .formats = OPENAI_FORMATS "uri ",
+    .formats = OPENAI_FORMATS " uri",
     .enum_kinds = SCALARS | FF_CONTAINERS,
     .free_kinds = FF_ALL_KINDS,
     .recursion = FF_ANY_RECURSION,
@@ -76,7 +76,7 @@ static const ff_target anthropic = {
     .keywords = {BASICS, REFERENCES, REMARKS, TAKES(ADDITIONAL_PROPERTIES), TAKES(CONST),
                  TAKES(DEFAULT), TAKES(PATTERN), TAKES(FORMAT), TAKES(MIN_ITEMS), TOLERATES(ALL_OF),
                  DOUBTS(EXAMPLES)},
-    .formats = OPENAI_FORMATS "uri ",
+    .formats = OPENAI_FORMATS " uri",
     .refused_in_patterns = FF_USES_LOOKAROUND | FF_USES_BACKREFERENCE | FF_USES_WORD_BOUNDARY |
                            FF_USES_LARGE_RANGE | FF_USES_UNICODE_PROPERTY | FF_USES_NAMED_GROUP |
                            FF_USES_JAVASCRIPT_ONLY,
@@ -96,7 +96,7 @@ static const ff_target google = {
     .keywords = {BASICS, BOUNDS, LENGTHS, ITEM_COUNTS, TAKES(PATTERN), TAKES(FORMAT),
                  TAKES(MIN_PROPERTIES), TAKES(MAX_PROPERTIES), TAKES(NULLABLE), TAKES(DEFAULT),
                  TAKES(PROPERTY_ORDERING), TOLERATES(EXAMPLE)},
-    .formats = " date-time enum int32 int64 float double ",
+    .formats = "date-time enum int32 int64 float double",
     .enum_kinds = FF_STRINGS,
     .top_keys = FF_IDENTIFIER,
     .keys = FF_IDENTIFIER,
@@ -117,7 +117,7 @@ static const ff_target google_json = {
                  TAKES(ADDITIONAL_PROPERTIES), TAKES(PREFIX_ITEMS), TAKES(PROPERTY_ORDERING),
                  TOLERATES(ONE_OF), TOLERATES(ANCHOR)},
     .unlisted = FF_IGNORES_UNLISTED,
-    .formats = " date-time date time ",
+    .formats = "date-time date time",
     .enum_kinds = FF_STRINGS | FF_NUMBERS,
     .free_kinds = FF_OBJECTS,
     .recursion = FF_OPTIONAL_RECURSION,
@@ -138,7 +138,7 @@ static const ff_target llamacpp = {
                  TOLERATES(ONE_OF), TOLERATES(DEFS), TOLERATES(DEFINITIONS), DOUBTS(REF),
                  DOUBTS(ALL_OF)},
     .unlisted = FF_IGNORES_UNLISTED,
-    .formats = " date-time date time uuid ",
+    .formats = "date-time date time uuid",
     .refused_in_patterns = ~0U,
     .enum_kinds = SCALARS | FF_CONTAINERS,
     .free_kinds = FF_ALL_KINDS,
@@ -221,12 +221,11 @@ formfit_schema_options ff_options_for_source(const formfit_schema_options *optio
 }
 
 bool ff_takes_format(const ff_target *target, ff_text format) {
-    for (const char *at = target->formats; at && at[1] != '\0';) {
-        const char *end = strchr(at + 1, ' ');
-        if (ff_text_equal(format, (ff_text){at + 1, (size_t)(end - at - 1)})) {
+    ff_text rest = ff_text_of(target->formats ? target->formats : "");
+    for (ff_text name; ff_split(&rest, ' ', &name);) {
+        if (ff_text_equal(name, format)) {
             return true;
         }
-        at = end;
     }
     return false;
 }

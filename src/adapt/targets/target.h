@@ -32,7 +32,7 @@ typedef struct ff_target {
     const char *name;
     uint8_t keywords[FF_KEYWORD_COUNT]; /* Each an ff_support */
     ff_unlisted unlisted;
-    const char *formats; /* Each with a space before and after it */
+    const char *formats; /* With a space between them */
     unsigned refused_in_patterns;
     ff_kinds enum_kinds; /* What an enum may hold, beside null */
     ff_kinds free_kinds; /* What may be left with no word about its content */

@@ -181,19 +181,12 @@ static formfit_status read_group(ff_tool_listing *l, const ff_value *group) {
 }
 
 static bool is_group(const ff_value *item) {
-    static const char *const built_in[] = {"googleSearch",
-                                           "google_search",
-                                           "codeExecution",
-                                           "code_execution",
-                                           "urlContext",
-                                           "url_context",
-                                           "googleMaps",
-                                           "google_maps",
-                                           "fileSearch",
-                                           "file_search",
-                                           "computerUse",
-                                           "computer_use",
-                                           NULL};
+    static const char *const built_in[] = {
+        "googleSearch", "google_search", "codeExecution", "code_execution",
+        "urlContext",   "url_context",   "googleMaps",    "google_maps",
+        "fileSearch",   "file_search",   "computerUse",   "computer_use",
+        NULL,
+    };
     return first_of(item, group_keys) || first_of(item, built_in);
 }
 

@@ -1,7 +1,6 @@
 #include "adapt/tools/list.h"
 
 #include "adapt/emitting/notes.h"
-#include "adapt/values/encode.h"
 #include "extract/fit.h"
 #include "validate/explain/phrases.h"
 #include "json/pointer.h"
@@ -108,13 +107,9 @@ formfit_status formfit_tools_encode(formfit_context *context, const formfit_tool
         return ff_finish(context, ff_refuse_tool_name(context, tools, name));
     }
     const formfit_adapter unchanged = {.schema = tool->schema};
-    ff_text encoded;
-    formfit_status status = ff_encode(context, tool->adapter ? tool->adapter : &unchanged,
-                                      arguments_in(text, length), &encoded);
-    if (status == FORMFIT_VALID) {
-        ff_set_value(context, encoded);
-    }
-    return ff_finish(context, status);
+    ff_text arguments = arguments_in(text, length);
+    return formfit_encode(context, tool->adapter ? tool->adapter : &unchanged, arguments.data,
+                          arguments.length);
 }
 
 formfit_status formfit_tools_restore(formfit_context *context, const formfit_tools *tools,

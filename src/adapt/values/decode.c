@@ -12,7 +12,6 @@ typedef struct decoder {
     ff_walk walk;
     ff_adapt_scratch *scratch;
     bool repairs;
-
     ff_origins *origins;
     ff_bookmarks bookmarks;
 } decoder;
@@ -205,7 +204,7 @@ static formfit_status finish_member(decoder *d, size_t start, const ff_slot *slo
 
 static formfit_status decode_pairs(decoder *d, const ff_shape *pairs, const ff_value *list,
                                    ff_map *seen) {
-    const ff_field *fields = pairs->parts->rest.variants->shape->parts->fields;
+    const ff_field *fields = ff_pair_fields(pairs);
     ff_buffer *out = d->walk.out;
     FF_EACH_ITEM(pair, list) {
         const ff_value *key = ff_member(pair, fields[0].key);
@@ -230,9 +229,7 @@ static formfit_status decode_pairs(decoder *d, const ff_shape *pairs, const ff_v
 
 static formfit_status decode_members(decoder *d, const ff_parts *parts, const ff_value *object) {
     ff_map names = {.arena = &d->walk.context->arena};
-    bool may_repeat =
-        parts->rest.variants ||
-        (parts->field_count > 0 && parts->fields[parts->field_count - 1].role == FF_HOLDS_REST);
+    bool may_repeat = parts->rest.variants || ff_rest_field(parts);
     FF_EACH_MEMBER(key, object) {
         const ff_field *field = ff_field_keyed(parts, ff_value_text(key));
         const ff_slot *slot = ff_member_slot(parts, field);
@@ -337,6 +334,7 @@ static formfit_status decode_slot(decoder *d, const ff_slot *slot, const ff_valu
     case FF_JSON_TEXT:
         return decode_text(d, shape, value);
     case FF_BOX:
+        /* Only a partial value has an empty box. */
         return ff_is_empty(value) ? FORMFIT_TRUNCATED
                                   : decode_slot(d, &shape->parts->fields[0].slot, value + 2);
     case FF_OR_NULL:
@@ -351,21 +349,14 @@ static formfit_status decode_slot(decoder *d, const ff_slot *slot, const ff_valu
     }
 }
 
-static formfit_status decode_root(ff_walk *walk, decoder d) {
+formfit_status ff_decode(ff_walk *walk, bool repairs, ff_origins *origins) {
     size_t first_error = walk->context->result.error_count;
-    d.walk = *walk;
-    d.scratch = ff_adapt_scratch_of(walk->context);
+    decoder d = {.walk = *walk,
+                 .scratch = ff_adapt_scratch_of(walk->context),
+                 .repairs = repairs,
+                 .origins = origins};
     formfit_status status =
         d.scratch ? decode_slot(&d, &walk->adapter->root, walk->root) : FORMFIT_NO_MEMORY;
     *walk = d.walk;
     return ff_walk_end(walk, status, first_error);
-}
-
-formfit_status ff_decode(ff_walk *walk, bool repairs, ff_origins *origins) {
-    return decode_root(walk, (decoder){.repairs = repairs, .origins = origins});
-}
-
-formfit_status ff_decode_partial(ff_walk *walk) {
-    walk->is_partial = true;
-    return decode_root(walk, (decoder){0});
 }

@@ -17,12 +17,10 @@ typedef struct ff_origins {
     size_t capacity;
 } ff_origins;
 
-/* Appends what the walk's root means. That root has passed one of the adapter's reply editions.
- * With `repairs`, it also takes what has just one reading, and says so. `origins` may be NULL. */
+/* Appends what the walk's root means. That root has passed one of the adapter's reply editions,
+ * unless it is partial: then what has no meaning yet, such as a pair without its value, is left
+ * out. With `repairs`, it also takes what has just one reading, and says so. `origins` may be NULL.
+ */
 formfit_status ff_decode(ff_walk *walk, bool repairs, ff_origins *origins);
-
-/* The same for a root that is still growing and has passed nothing. What has no meaning yet, such
- * as a pair without its value, is left out. */
-formfit_status ff_decode_partial(ff_walk *walk);
 
 #endif

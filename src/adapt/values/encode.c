@@ -18,19 +18,10 @@ typedef struct encoder {
 static const ff_slot_variant *choose(encoder *e, const ff_slot *slot, const ff_value *value,
                                      bool sure);
 
-static const ff_field *rest_field(const ff_parts *parts) {
-    const ff_field *last = parts->field_count > 0 ? &parts->fields[parts->field_count - 1] : NULL;
-    return last && last->role == FF_HOLDS_REST ? last : NULL;
-}
-
 /* The shape whose `rest` takes the properties or items that have no field. */
 static const ff_shape *rest_holder(const ff_shape *shape) {
-    const ff_field *field = rest_field(shape->parts);
+    const ff_field *field = ff_rest_field(shape->parts);
     return field ? field->slot.variants->shape : shape;
-}
-
-static const ff_field *pair_fields(const ff_shape *pairs) {
-    return pairs->parts->rest.variants->shape->parts->fields;
 }
 
 /* The slot for a property, or NULL if it has none. */
@@ -41,14 +32,14 @@ static const ff_slot *property_slot(const ff_shape *shape, const ff_value *key) 
     }
     const ff_shape *holder = rest_holder(shape);
     if (holder->meaning == FF_PAIRS) {
-        return &pair_fields(holder)[1].slot;
+        return &ff_pair_fields(holder)[1].slot;
     }
     bool is_free = !ff_field_keyed(shape->parts, ff_value_text(key));
     return shape->parts->rest.variants && is_free ? &shape->parts->rest : NULL;
 }
 
 static size_t position_count(const ff_parts *parts) {
-    return parts->field_count - (rest_field(parts) != NULL);
+    return parts->field_count - (ff_rest_field(parts) != NULL);
 }
 
 static const ff_slot *item_slot(const ff_shape *shape, size_t index) {
@@ -169,7 +160,7 @@ static formfit_status encode_field(encoder *e, const ff_field *field, const ff_v
 }
 
 static formfit_status encode_pair(encoder *e, const ff_shape *pairs, const ff_value *key) {
-    const ff_field *fields = pair_fields(pairs);
+    const ff_field *fields = ff_pair_fields(pairs);
     /* A key cannot be used as a value, since its tag holds a hash in place of a size. */
     ff_value *name = FF_NEW(&e->walk.context->arena, ff_value);
     if (!name) {
@@ -237,7 +228,7 @@ static formfit_status encode_object(encoder *e, const ff_shape *shape, const ff_
         status = encode_field(e, &parts->fields[i], e->values[first + i], object);
     }
     e->value_count = first;
-    const ff_field *rest = rest_field(parts);
+    const ff_field *rest = ff_rest_field(parts);
     if (status == FORMFIT_VALID && rest && (has_others || rest->required_on_wire)) {
         ff_write_key(out, rest->key);
         ff_put_char(out, '[');
@@ -273,7 +264,7 @@ static formfit_status encode_tuple(encoder *e, const ff_shape *shape, const ff_v
         status = encode_field(e, &parts->fields[i], item < end ? item : NULL, array);
         item = item < end ? ff_after(item) : end;
     }
-    const ff_field *rest = rest_field(parts);
+    const ff_field *rest = ff_rest_field(parts);
     if (status == FORMFIT_VALID && (item < end || (rest && rest->required_on_wire))) {
         ff_write_key(e->walk.out, rest ? rest->key : FF_TEXT(""));
         status = encode_items(e, shape, item, position_count(parts), end);

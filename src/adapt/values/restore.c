@@ -20,7 +20,11 @@ static const ff_origin *origin_at(const ff_origins *origins, size_t offset) {
     size_t low = 0;
     for (size_t high = origins->count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        *(origins->items[middle].offset <= offset ? &low : &high) = middle;
+        if (origins->items[middle].offset <= offset) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     return &origins->items[low];
 }
@@ -113,7 +117,8 @@ static formfit_status first_schema(const restoring *r, const formfit_schema **sc
 formfit_status ff_restore_value(formfit_context *context, const formfit_adapter *adapter,
                                 const ff_document *document, const ff_value *value, unsigned fits,
                                 unsigned flags, ff_buffer *out) {
-    restoring r = {context, adapter, fits != 0, flags & FORMFIT_RESTORE_REPLY_LOCATIONS, 0, 0};
+    restoring r = {context, adapter, .repairs = fits != 0,
+                   .reply_locations = flags & FORMFIT_RESTORE_REPLY_LOCATIONS};
     const formfit_schema *schema;
     formfit_status status = first_schema(&r, &schema);
     if (status != FORMFIT_VALID || !adapter->reshapes) {
@@ -156,8 +161,9 @@ formfit_status ff_restore(formfit_context *context, const formfit_adapter *adapt
     if (flags & FORMFIT_RESTORE_EXACT) {
         return restore_exactly(context, adapter, reply, flags);
     }
-    restoring r = {context,      adapter, true, flags & FORMFIT_RESTORE_REPLY_LOCATIONS,
-                   reply.length, 0};
+    restoring r = {context, adapter, .repairs = true,
+                   .reply_locations = flags & FORMFIT_RESTORE_REPLY_LOCATIONS,
+                   .bytes = reply.length};
     ff_extraction extraction = {.fits = fits_for(adapter, FF_FITS_STANDARD),
                                 .judge = adapter->reshapes ? judge : NULL,
                                 .user = &r};
@@ -175,7 +181,8 @@ formfit_status ff_restore_partial(formfit_context *context, const formfit_adapte
     }
     ff_walk walk =
         ff_walk_start(context, adapter, scratch->restored.root, json.length, &scratch->text);
-    status = ff_decode_partial(&walk);
+    walk.is_partial = true;
+    status = ff_decode(&walk, false, NULL);
     if (status == FORMFIT_VALID) {
         ff_set_value(context, ff_buffer_text(walk.out));
     }

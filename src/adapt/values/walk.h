@@ -37,6 +37,17 @@ formfit_status ff_walk_end(const ff_walk *walk, formfit_status status, size_t fi
  * False once the steps have run out. */
 bool ff_test_once(ff_walk *walk, ff_shape_test *test, const ff_shape *shape, const ff_value *value);
 
+/* The field that holds all other properties or items, or NULL. */
+FF_INLINE const ff_field *ff_rest_field(const ff_parts *parts) {
+    const ff_field *last = parts->field_count > 0 ? &parts->fields[parts->field_count - 1] : NULL;
+    return last && last->role == FF_HOLDS_REST ? last : NULL;
+}
+
+/* The key's field and then the value's, for a list of pairs. */
+FF_INLINE const ff_field *ff_pair_fields(const ff_shape *pairs) {
+    return pairs->parts->rest.variants->shape->parts->fields;
+}
+
 /* Adds an error at `value`, a value or a key, and returns `status`. */
 formfit_status ff_fail_at(ff_walk *walk, formfit_status status, const ff_value *value,
                           const char *format, ...) FF_PRINTF(4, 5);

@@ -32,15 +32,15 @@ typedef struct survey {
 /* The classes that `state` takes, the heaviest first. */
 static void list_live_classes(const survey *s, uint32_t state, class_list *list) {
     list->count = 0;
-    for (size_t class = 0; class < s->language->alphabet.class_count; class ++) {
-        if (ff_state_by_class(s->language, state, class) == FF_DEAD_STATE) {
+    for (size_t class_id = 0; class_id < s->language->alphabet.class_count; class_id++) {
+        if (ff_state_by_class(s->language, state, class_id) == FF_DEAD_STATE) {
             continue;
         }
         size_t at = list->count++;
-        for (; at > 0 && s->weights[list->items[at - 1]] < s->weights[class]; at--) {
+        for (; at > 0 && s->weights[list->items[at - 1]] < s->weights[class_id]; at--) {
             list->items[at] = list->items[at - 1];
         }
-        list->items[at] = (uint8_t) class;
+        list->items[at] = (uint8_t)class_id;
     }
 }
 
@@ -138,29 +138,30 @@ static ff_letters letters_of(const ff_language *language, const class_list *list
     for (size_t c = 0; c < sizeof language->ascii_classes; c++) {
         letters.bits[c / 64] |= (uint64_t)is_listed[language->ascii_classes[c]] << c % 64;
     }
-    /* For wide characters and for wide spaces: whether some are unlisted, and some listed */
-    bool met[2][2] = {{false}};
+    /* At [true], whether some such character is listed; at [false], whether some is not */
+    bool has_wide[2] = {false};
+    bool has_space[2] = {false};
     const ff_alphabet *alphabet = &language->alphabet;
     for (uint32_t run = ff_run_of(alphabet, FF_LETTER_WIDE); run < alphabet->run_count; run++) {
         uint32_t first = FF_MAX(alphabet->run_starts[run], FF_LETTER_WIDE);
         uint32_t last =
             run + 1 < alphabet->run_count ? alphabet->run_starts[run + 1] - 1 : FF_LAST_CODE_POINT;
-        bool *wide = &met[0][is_listed[alphabet->run_classes[run]]];
+        bool listed = is_listed[alphabet->run_classes[run]];
         bool is_all_space = false;
         for (size_t i = 0; i < FF_WIDE_SPACE_RANGES; i++) {
             ff_range space = ff_wide_spaces[i];
-            met[1][is_listed[alphabet->run_classes[run]]] |=
-                first <= space.last && last >= space.first;
+            has_space[listed] |= first <= space.last && last >= space.first;
             is_all_space |= first >= space.first && last <= space.last;
         }
-        *wide |= !is_all_space;
+        has_wide[listed] |= !is_all_space;
     }
-    for (size_t i = 0; i < 2; i++) {
-        if (needs_all ? !met[i][false] : met[i][true]) {
-            ff_set_bit(letters.bits, FF_LETTER_WIDE + i);
-        }
+    if (needs_all ? !has_wide[false] : has_wide[true]) {
+        ff_set_bit(letters.bits, FF_LETTER_WIDE);
     }
-    if (!needs_all || !met[0][false]) {
+    if (needs_all ? !has_space[false] : has_space[true]) {
+        ff_set_bit(letters.bits, FF_LETTER_WIDE_SPACE);
+    }
+    if (!needs_all || !has_wide[false]) {
         ff_set_bit(letters.bits, FF_LETTER_UNFINISHED);
     }
     if (!needs_all) {
@@ -180,9 +181,9 @@ static void find_possible(survey *s, uint32_t state, const class_list *first, ff
     cover->farthest = 0;
     for (size_t at = 0; at <= count; at++) {
         uint32_t from = at == 0 ? state : s->queue[at - 1];
-        for (size_t class = 0; class < language->alphabet.class_count; class ++) {
-            uint32_t next = ff_state_by_class(language, from, class);
-            is_taken[class] |= at > 0 && next != FF_DEAD_STATE;
+        for (size_t class_id = 0; class_id < language->alphabet.class_count; class_id++) {
+            uint32_t next = ff_state_by_class(language, from, class_id);
+            is_taken[class_id] |= at > 0 && next != FF_DEAD_STATE;
             if (s->marks[next] != s->mark) {
                 s->marks[next] = s->mark;
                 s->queue[count++] = next;
@@ -192,9 +193,9 @@ static void find_possible(survey *s, uint32_t state, const class_list *first, ff
         }
     }
     s->steps += count * language->alphabet.class_count;
-    for (size_t class = 0; class < language->alphabet.class_count; class ++) {
-        later.items[later.count] = (uint8_t) class;
-        later.count += is_taken[class];
+    for (size_t class_id = 0; class_id < language->alphabet.class_count; class_id++) {
+        later.items[later.count] = (uint8_t)class_id;
+        later.count += is_taken[class_id];
     }
     cover->possible = (ff_token_set){letters_of(language, first, false),
                                      letters_of(language, &later, false), language->longest[state]};
@@ -238,7 +239,7 @@ static bool survey_state(survey *s, uint32_t state, uint32_t most_characters, ff
 bool ff_find_cover(ff_guide *guide, const ff_language *language, uint32_t state, ff_cover *cover) {
     survey s = {.language = language};
     for (size_t c = ' '; c < sizeof language->ascii_classes; c++) {
-        uint32_t weight = c >= 'a' && c <= 'z' ? LOWER_CASE_WEIGHT : UPPER_CASE_WEIGHT;
+        uint32_t weight = ff_is_lower((int)c) ? LOWER_CASE_WEIGHT : UPPER_CASE_WEIGHT;
         s.weights[language->ascii_classes[c]] += ff_is_letter((int)c) ? weight : 1;
     }
     const ff_alphabet *alphabet = &language->alphabet;

@@ -20,9 +20,9 @@ static void apply_rules(ff_variant *variant, ff_array_form *form, const ff_part 
 
 /* The items that the part's `unevaluatedItems` may have to pass over: some, or FF_UNBOUNDED. */
 static uint32_t count_evaluated(ff_guide *guide, const ff_variant *variant, const ff_part *part) {
-    ff_evaluators list = ff_list_evaluators(guide, variant, part);
+    ff_evaluating_nodes list = ff_list_evaluating_nodes(guide, variant, part);
     uint32_t count = 0;
-    for (const ff_node *node; (node = ff_next_evaluator(&list)) != NULL;) {
+    for (const ff_node *node; (node = ff_next_evaluating_node(&list)) != NULL;) {
         const ff_array_rules *rules = node->array;
         if ((node->unevaluated_items && node != part->node) ||
             (rules && (rules->rest || (rules->contains && rules->contains_evaluates)))) {

@@ -96,7 +96,8 @@ bool ff_join_steps(ff_decimal_step *step, ff_decimal_step other) {
     ff_decimal_step coarse = step->power > other.power ? *step : other;
     ff_decimal_step fine = step->power > other.power ? other : *step;
     /* The extra powers of ten in the coarse step supply twos and fives to the fine one. */
-    for (; fine.power < coarse.power && fine.factor % 2 * (fine.factor % 5) == 0; fine.power++) {
+    for (; fine.power < coarse.power && (fine.factor % 2 == 0 || fine.factor % 5 == 0);
+         fine.power++) {
         fine.factor /= fine.factor % 2 == 0 ? 2 : 5;
     }
     uint64_t more = fine.factor / greatest_divisor(fine.factor, coarse.factor);

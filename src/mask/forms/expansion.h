@@ -43,8 +43,7 @@ void ff_expand_with_fact(ff_expansion *x, ff_draft draft, ff_fact fact);
 /* The same, once for each way in which a value can fail the draft's first negation. */
 void ff_expand_negation(ff_expansion *x, ff_draft draft);
 
-/* Adds the variants for the `enum` or `const` in the draft's view, or for the formula's constant.
- */
+/* Adds the variants for the draft's `enum` or `const`, or for the formula's constant. */
 void ff_add_listed_variants(ff_expansion *x, const ff_draft *draft);
 
 /* NULL if the expansion is abandoned. */

@@ -57,8 +57,8 @@ static void apply_unevaluated(ff_guide *guide, const ff_variant *variant, const 
     ff_object_form *form = variant->object;
     bool is_closed = rejects_all(guide, part->node->unevaluated_properties, part);
     matching keys = {0};
-    ff_evaluators list = ff_list_evaluators(guide, variant, part);
-    for (const ff_node *node; (node = ff_next_evaluator(&list)) != NULL;) {
+    ff_evaluating_nodes list = ff_list_evaluating_nodes(guide, variant, part);
+    for (const ff_node *node; (node = ff_next_evaluating_node(&list)) != NULL;) {
         is_closed &= !(node->unevaluated_properties && node != part->node) &&
                      !(node->object && node->object->additional);
         add_patterns(guide, &keys, node->object);

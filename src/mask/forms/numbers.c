@@ -9,8 +9,7 @@ typedef struct gatherer {
 
 static void raise_low(ff_number_side *side, const ff_decimal *low, bool excludes) {
     int order = ff_decimal_compare(low, &side->low);
-    side->excludes_low = order == 0 ? side->excludes_low || excludes : side->excludes_low;
-    if (order > 0) {
+    if (order > 0 || (order == 0 && excludes)) {
         side->low = *low;
         side->excludes_low = excludes;
     }
@@ -18,8 +17,7 @@ static void raise_low(ff_number_side *side, const ff_decimal *low, bool excludes
 
 static void lower_high(ff_number_side *side, const ff_decimal *high, bool excludes) {
     int order = side->has_high ? ff_decimal_compare(high, &side->high) : -1;
-    side->excludes_high = order == 0 ? side->excludes_high || excludes : side->excludes_high;
-    if (order < 0) {
+    if (order < 0 || (order == 0 && excludes)) {
         side->high = *high;
         side->excludes_high = excludes;
         side->has_high = true;

@@ -40,8 +40,8 @@ static void apply_parts(ff_guide *guide, ff_variant *variant, ff_object_form *fo
         }
         if (part->node->unevaluated_properties) {
             variant->judged |= FF_OBJECTS;
-            ff_evaluators list = ff_list_evaluators(guide, variant, part);
-            for (const ff_node *node; (node = ff_next_evaluator(&list)) != NULL;) {
+            ff_evaluating_nodes list = ff_list_evaluating_nodes(guide, variant, part);
+            for (const ff_node *node; (node = ff_next_evaluating_node(&list)) != NULL;) {
                 list_names(guide, words, node->object, false);
             }
         }
@@ -137,8 +137,8 @@ static const ff_node *next_schema(ff_member_schemas *list, ff_guide *guide,
 
 static bool may_be_evaluated(ff_guide *guide, const ff_variant *variant, const ff_part *part,
                              ff_text name) {
-    ff_evaluators list = ff_list_evaluators(guide, variant, part);
-    for (const ff_node *node; (node = ff_next_evaluator(&list)) != NULL;) {
+    ff_evaluating_nodes list = ff_list_evaluating_nodes(guide, variant, part);
+    for (const ff_node *node; (node = ff_next_evaluating_node(&list)) != NULL;) {
         ff_member_schemas schemas = {0};
         if ((node->unevaluated_properties && node != part->node) ||
             next_schema(&schemas, guide, node->object, name) || schemas.undecided) {
@@ -208,7 +208,7 @@ static bool has_plain_member(ff_guide *guide, const ff_variant *variant, ff_text
             if (only) {
                 return false;
             }
-            only = node->shortcut ? node->shortcut : node;
+            only = node->shortcut;
         }
         if (part->unevaluated_properties) {
             return false;

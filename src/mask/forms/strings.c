@@ -144,15 +144,16 @@ const ff_string_form *ff_make_string_form(ff_guide *guide, ff_variant *variant) 
 /* Nobody writes a pattern or a format that nothing matches, so its language can wait until a
  * string starts. Two rules together may well leave nothing. */
 static bool has_one_rule_at_most(const ff_variant *variant) {
-    size_t count = variant->facts ? 2 : 0;
-    for (size_t i = 0; i < variant->view->count; i++) {
+    int count = 0;
+    for (size_t i = 0; i < variant->view->count && count <= 1; i++) {
         const ff_string_rules *rules = variant->view->parts[i].node->string;
-        count += !rules ? 0
-                        : (size_t)(rules->pattern != NULL) + (rules->format != NULL) +
-                              (rules->min_length > 1) + (rules->max_length != FF_UNBOUNDED) +
-                              (rules->max_length == 0);
+        if (rules) {
+            /* A greatest length of 0 conflicts even with the least of 1, which is not counted. */
+            count += (rules->pattern != NULL) + (rules->format != NULL) + (rules->min_length > 1) +
+                     (rules->max_length != FF_UNBOUNDED) + (rules->max_length == 0);
+        }
     }
-    return count <= 1;
+    return count <= 1 && !variant->facts;
 }
 
 bool ff_string_is_viable(ff_guide *guide, ff_variant *variant) {

@@ -1,8 +1,9 @@
 #include "mask/forms/unevaluated.h"
 
-ff_evaluators ff_list_evaluators(ff_guide *guide, const ff_variant *variant, const ff_part *part) {
+ff_evaluating_nodes ff_list_evaluating_nodes(ff_guide *guide, const ff_variant *variant,
+                                             const ff_part *part) {
     const ff_view *below = ff_wide_view_of(&guide->views, part->node, part->scope);
-    return (ff_evaluators){guide, variant, below, 0, below->is_partial};
+    return (ff_evaluating_nodes){guide, variant, below, 0, below->is_partial};
 }
 
 static bool holds(const ff_view *view, const ff_node *node) {
@@ -15,7 +16,7 @@ static bool holds(const ff_view *view, const ff_node *node) {
 }
 
 /* A wide view leaves out dependent schemas, so they are added as they are met. */
-static void add_dependents(ff_evaluators *list, ff_part part) {
+static void add_dependents(ff_evaluating_nodes *list, ff_part part) {
     for (const ff_step *step = part.node->steps; step; step = step->next) {
         for (uint32_t i = 0; step->operation == FF_DEPENDENT && i < step->dependents->count; i++) {
             const ff_node *node = step->dependents->entries[i].schema;
@@ -26,7 +27,7 @@ static void add_dependents(ff_evaluators *list, ff_part part) {
     }
 }
 
-const ff_node *ff_next_evaluator(ff_evaluators *list) {
+const ff_node *ff_next_evaluating_node(ff_evaluating_nodes *list) {
     const ff_variant *variant = list->variant;
     while (list->next < list->below->count) {
         if (!ff_guide_spend(list->guide, 1 + variant->view->count / 4)) {

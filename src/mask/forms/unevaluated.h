@@ -4,17 +4,18 @@
 
 #include "mask/forms/formula.h"
 
-typedef struct ff_evaluators {
+typedef struct ff_evaluating_nodes {
     ff_guide *guide;
     const ff_variant *variant;
     const ff_view *below; /* The part's node, and all that it may apply */
     size_t next;
     bool is_partial; /* Once all have been given: some may be missing. */
-} ff_evaluators;
+} ff_evaluating_nodes;
 
-ff_evaluators ff_list_evaluators(ff_guide *guide, const ff_variant *variant, const ff_part *part);
+ff_evaluating_nodes ff_list_evaluating_nodes(ff_guide *guide, const ff_variant *variant,
+                                             const ff_part *part);
 
 /* NULL at the end. */
-const ff_node *ff_next_evaluator(ff_evaluators *list);
+const ff_node *ff_next_evaluating_node(ff_evaluating_nodes *list);
 
 #endif

@@ -108,16 +108,16 @@ static bool reverse(ff_blueprint *blueprint, reversal *r) {
         return false;
     }
     for (size_t state = FF_START_STATE; state < states; state++) {
-        for (size_t class = 0; class < classes; class ++) {
-            r->first[blueprint->states[state].next[class]]++;
+        for (size_t class_id = 0; class_id < classes; class_id++) {
+            r->first[blueprint->states[state].next[class_id]]++;
         }
     }
     for (size_t state = 1; state <= states; state++) {
         r->first[state] += r->first[state - 1];
     }
     for (size_t state = FF_START_STATE; state < states; state++) {
-        for (size_t class = 0; class < classes; class ++) {
-            r->sources[--r->first[blueprint->states[state].next[class]]] = (uint16_t)state;
+        for (size_t class_id = 0; class_id < classes; class_id++) {
+            r->sources[--r->first[blueprint->states[state].next[class_id]]] = (uint16_t)state;
         }
     }
     return true;
@@ -153,11 +153,11 @@ static void copy_live_transitions(const ff_blueprint *blueprint, const reversal 
     language->never_fails = true;
     for (size_t state = FF_START_STATE; state < blueprint->state_count; state++) {
         bool only_loops = language->shortest[state] == 0;
-        for (size_t class = 0; class < classes; class ++) {
-            uint16_t next = blueprint->states[state].next[class];
+        for (size_t class_id = 0; class_id < classes; class_id++) {
+            uint16_t next = blueprint->states[state].next[class_id];
             only_loops &= next == state;
             if (language->shortest[next] != FF_NO_END) {
-                language->next[state * classes + class] = next;
+                language->next[state * classes + class_id] = next;
                 r->waiting[state]++;
             }
         }

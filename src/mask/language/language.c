@@ -56,11 +56,12 @@ static void explore(ff_blueprint *blueprint, const product *p) {
         blueprint->states[state].matches =
             combined(p, p->parts[0]->shortest[pair[0]] == 0, p->parts[1]->shortest[pair[1]] == 0);
         uint16_t *row = blueprint->states[state].next;
-        for (size_t class = 0; class < blueprint->alphabet.class_count; class ++) {
-            uint32_t next[2] = {ff_state_by_class(p->parts[0], pair[0], classes[0][class]),
-                                ff_state_by_class(p->parts[1], pair[1], classes[1][class])};
+        for (size_t class_id = 0; class_id < blueprint->alphabet.class_count; class_id++) {
+            uint32_t next[2] = {ff_state_by_class(p->parts[0], pair[0], classes[0][class_id]),
+                                ff_state_by_class(p->parts[1], pair[1], classes[1][class_id])};
+            /* It may yet match if its live parts do. One that is taken away may yet fail. */
             if (combined(p, next[0], next[1] && p->operation != FF_DIFFERENCE)) {
-                row[class] = ff_blueprint_state_for(blueprint, next, sizeof next);
+                row[class_id] = ff_blueprint_state_for(blueprint, next, sizeof next);
             }
         }
         ff_blueprint_spend(blueprint, blueprint->alphabet.class_count);
@@ -109,9 +110,9 @@ bool ff_states_agree(const ff_language *language, uint32_t a, uint32_t b, uint32
         pairs *to = &levels[1 - depth % 2];
         to->count = 0;
         for (size_t i = 0; i < from->count; i++) {
-            for (size_t class = 0; class < language->alphabet.class_count; class ++) {
-                a = ff_state_by_class(language, from->items[i][0], class);
-                b = ff_state_by_class(language, from->items[i][1], class);
+            for (size_t class_id = 0; class_id < language->alphabet.class_count; class_id++) {
+                a = ff_state_by_class(language, from->items[i][0], class_id);
+                b = ff_state_by_class(language, from->items[i][1], class_id);
                 if (a != b && !add_pair(to, a, b)) {
                     return false;
                 }

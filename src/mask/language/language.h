@@ -62,8 +62,8 @@ FF_INLINE uint32_t ff_run_of(const ff_alphabet *alphabet, uint32_t character) {
     return run;
 }
 
-FF_INLINE uint32_t ff_state_by_class(const ff_language *language, uint32_t state, size_t class) {
-    return language->next[(size_t)state * language->alphabet.class_count + class];
+FF_INLINE uint32_t ff_state_by_class(const ff_language *language, uint32_t state, size_t class_id) {
+    return language->next[(size_t)state * language->alphabet.class_count + class_id];
 }
 
 FF_INLINE uint32_t ff_state_after(const ff_language *language, uint32_t state, uint32_t character) {

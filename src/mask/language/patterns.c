@@ -52,9 +52,9 @@ static bool make_tables(explorer *e) {
     e->ready = (ff_threads){e->nfa->instructions, marks, .stack = slots, .members = slots + count};
     e->key = slots + 2 * count;
     for (size_t set = 0; set < e->nfa->set_count; set++) {
-        for (size_t class = 0; class < classes; class ++) {
-            if (ff_nfa_set_has(&e->nfa->sets[set], e->samples[class])) {
-                ff_set_bit(e->classes[set], class);
+        for (size_t class_id = 0; class_id < classes; class_id++) {
+            if (ff_nfa_set_has(&e->nfa->sets[set], e->samples[class_id])) {
+                ff_set_bit(e->classes[set], class_id);
             }
         }
     }
@@ -132,15 +132,17 @@ static void fill_row(explorer *e, uint16_t *row, bool has_matched, ahead future)
     for (size_t i = 0; i < e->ready.count; i++) {
         const ff_instruction *instruction = &e->nfa->instructions[e->ready.members[i]];
         uint32_t end = instruction->opcode == FF_OP_CONSUME ? classes : 0;
-        FF_EACH_BIT(class, e->classes[end ? instruction->argument : 0], 0, end) {
-            ff_set_bit(e->takers + class * words, i);
+        FF_EACH_BIT(class_id, e->classes[end ? instruction->argument : 0], 0, end) {
+            ff_set_bit(e->takers + class_id * words, i);
         }
     }
     history past = future == BEFORE_WORD ? AFTER_WORD : AFTER_OTHER;
-    for (size_t class = 0; class < classes && ff_blueprint_spend(&e->blueprint, words); class ++) {
-        bool is_word = e->minds_words && ff_is_word_character(e->samples[class].code_point);
+    for (size_t class_id = 0; class_id < classes && ff_blueprint_spend(&e->blueprint, words);
+         class_id++) {
+        bool is_word = e->minds_words && ff_is_word_character(e->samples[class_id].code_point);
         if (is_word == (future == BEFORE_WORD)) {
-            row[class] = state_after(e, e->takers + class * words, has_matched ? MATCHED : past);
+            row[class_id] =
+                state_after(e, e->takers + class_id * words, has_matched ? MATCHED : past);
         }
     }
 }

@@ -38,7 +38,6 @@ typedef struct ff_level {
     ff_endings endings; /* Of the strings among `seen` */
     uint16_t depth;
     uint8_t kind; /* An ff_kind; FF_FRACTION for any number */
-
 } ff_level;
 
 typedef enum ff_phase {
@@ -63,9 +62,8 @@ typedef struct ff_state {
     /* The finished characters of a string, the digits that a number has left, or how much of the
      * marker the reasoning ends with */
     uint32_t count;
-    uint32_t bytes; /* Of a string's characters, while any word starts with them */
-    uint32_t
-        plain_until; /* Below this count, any character leaves a string's tracks as they are. */
+    uint32_t bytes;       /* Of a string's characters, while any word starts with them */
+    uint32_t plain_until; /* Below this count, no character changes a string's tracks. */
     uint32_t key_start;
     ff_decoder decoder;
     uint8_t phase;

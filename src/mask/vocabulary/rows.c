@@ -66,7 +66,7 @@ void ff_combine_rows(uint32_t *out, const uint32_t *a, ff_row_operation operatio
 }
 
 size_t ff_next_used_word(const uint32_t *row, size_t from, size_t words) {
-    for (; from + 4 <= words && !(row[from] | row[from + 1] | row[from + 2] | row[from + 3]);) {
+    while (from + 4 <= words && !(row[from] | row[from + 1] | row[from + 2] | row[from + 3])) {
         from += 4;
     }
     while (from < words && !row[from]) {

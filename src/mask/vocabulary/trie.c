@@ -103,7 +103,6 @@ static bool sort_out_opening(builder *b, ff_string_opening *opening, const ff_tr
     for (size_t i = node->own_end; i < node->end_token; i++) {
         ff_text rest = ff_text_from(b->items[i].key, depth);
         ff_piece piece = b->items[i].piece;
-
         ff_decoded decoded = read_piece(rest, &piece);
         if (decoded == FF_DECODED_QUOTE && piece.length > 0) {
             closers[count++] = (item){ff_text_from(rest, piece.length + 1U), piece, true};

@@ -71,8 +71,8 @@ typedef struct ff_string_opening {
 } ff_string_opening;
 
 /* Builds `trie`, which starts zeroed, from the tokens that are present. It adds to `closer_ends`
- * the `last` of each closer. False when memory runs out. Free
- * it whatever the outcome, and before `arena`. */
+ * the `last` of each closer. False when memory runs out. Free it whatever the outcome, and before
+ * `arena`. */
 bool ff_trie_build(ff_trie *trie, ff_token_start start, const ff_text *tokens, size_t count,
                    uint64_t closer_ends[3], ff_arena *arena);
 void ff_trie_free(ff_trie *trie, const formfit_allocator *allocator);

@@ -68,7 +68,6 @@ static bool prepare(formfit_vocabulary *v) {
 formfit_status ff_vocabulary_make(formfit_context *context, formfit_vocabulary **out,
                                   const formfit_text *tokens, size_t count,
                                   const formfit_vocabulary_options *options) {
-
     *out = NULL;
     formfit_status status = check_options(context, count, options);
     if (status != FORMFIT_VALID) {
