@@ -107,7 +107,7 @@ static void open_block(ff_reply *reply, const ff_value *block, uint64_t index) {
         ff_tool_call *call =
             ff_reply_open_call(reply, index, ff_get(block, "id"), ff_get(block, "name"));
         /* In a stream an empty object stands in for the pieces to come. */
-        bool empty = ff_is(input, FF_OBJECTS) && ff_after(input) == input + 1;
+        bool empty = ff_is(input, FF_OBJECTS) && ff_is_empty(input);
         ff_put_piece(&call->arguments, empty ? NULL : input);
     } else if (ff_string_is(type, "thinking")) {
         ff_put_piece(&reply->thought, ff_get(block, "thinking"));

@@ -139,11 +139,11 @@ static void try_strict_reader(ff_finder *finder, ff_source *source) {
         return;
     }
     const ff_value *first = finder->strict->root;
-    while (ff_is(first, FF_ARRAYS) && ff_after(first) > first + 1) {
+    while (ff_is(first, FF_ARRAYS) && !ff_is_empty(first)) {
         first++;
     }
     /* Elsewhere, numbers in brackets may be prose, which the mender tells. */
-    if (finder->candidate.is_fenced || (ff_is(first, FF_OBJECTS) && ff_after(first) > first + 1)) {
+    if (finder->candidate.is_fenced || (ff_is(first, FF_OBJECTS) && !ff_is_empty(first))) {
         ff_mender_take_strict(&finder->mender, text);
         finder->candidate.is_read = true;
     }

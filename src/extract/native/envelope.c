@@ -64,7 +64,7 @@ static void take_members(ff_envelope *envelope, const ff_value *object, bool is_
 
 ff_envelope ff_open_envelope(const ff_value *value, bool key_is_name) {
     ff_envelope envelope = {0};
-    if (!ff_is(value, FF_OBJECTS) || ff_after(value) == value + 1) {
+    if (!ff_is(value, FF_OBJECTS) || ff_is_empty(value)) {
         return envelope;
     }
     const ff_value *key = value + 1;

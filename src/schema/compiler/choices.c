@@ -65,7 +65,7 @@ void ff_compile_type(ff_compiler *c, ff_subschema *s) {
         s->node->types = kinds_of_name(c, s, type);
     } else if (s->dialect == FORMFIT_DIALECT_GENAI) {
         ff_expected(c, s->site, type, "one name in a genai.Schema (use nullable or anyOf)");
-    } else if (ff_after(type) == type + 1) {
+    } else if (ff_is_empty(type)) {
         ff_expected(c, s->site, type, "a type, or a list of at least one");
     } else {
         s->node->types = 0;
