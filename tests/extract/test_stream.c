@@ -131,6 +131,18 @@ static formfit_status feed(formfit_context *context, formfit_stream *stream, con
     return formfit_stream_feed(context, stream, chunk, strlen(chunk));
 }
 
+static void a_tool_call_resets_doom(void **state) {
+    formfit_schema *schema = compile(*state, trip, NULL);
+    formfit_stream *stream = formfit_stream_new(*state, schema, NULL);
+    assert_int_equal(feed(*state, stream, "Not {\"days\": 30}. "), FORMFIT_INVALID);
+    feed(*state, stream,
+         "<tool_call>{\"name\": \"go\", \"arguments\": {\"mode\": \"road\"}}</tool_call>");
+    assert_false(formfit_stream_doomed(stream));
+    assert_int_equal(formfit_stream_finish(*state, stream), FORMFIT_VALID);
+    formfit_stream_free(stream);
+    formfit_schema_free(schema);
+}
+
 static void the_next_candidate_resets_doom(void **state) {
     formfit_schema *schema = compile(*state, trip, NULL);
     formfit_context *other = formfit_context_new(NULL);
@@ -257,6 +269,7 @@ int main(void) {
         cmocka_unit_test(a_value_encoded_in_a_string_is_not_doomed),
         cmocka_unit_test(prose_reasoning_and_an_echo_are_not_doomed),
         cmocka_unit_test(a_citation_does_not_doom_the_list_after_it),
+        cmocka_unit_test(a_tool_call_resets_doom),
         cmocka_unit_test(the_next_candidate_resets_doom),
         cmocka_unit_test(the_value_so_far_can_be_read),
         cmocka_unit_test(a_reply_past_the_limit_is_undecided),

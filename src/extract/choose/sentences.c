@@ -11,14 +11,15 @@ static const struct {
 } vocabulary[] = {
     {FF_DISOWNS,
      "an_example a_sample example_# dummy made_up made_it_up invented fictional hypothetical* "
-     "placeholder please_paste please_provide please_send send_me once_you from_now_on "
+     "placeholder* please_paste please_provide please_send please_upload please_share "
+     "please_attach send_me once_you from_now_on "
      "ready_when say_continue part_#_of will_follow next_message ein_beispiel un_ejemplo "
      "un_exemple um_exemplo un_esempio の例 请提供 示例"},
     {FF_ILLUSTRATES,
      "example* e_g for_instance such_as something_like a_template sample_out* illustrat* "
      "mock_data typical* might ^please to_fill will_answer will_reply will_respond should_look "
      "this_shape this_form* beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek "
-     "例： 例: 例如 下格式 existing 例え 예시"},
+     "例： 例: 例如 下格式 existing error$ exception$ traceback$ 例え 예시"},
     {FF_NAMES_TASK,
      "this_example your_example the_example example_com example_org please_find please_see"},
     {FF_QUOTES,

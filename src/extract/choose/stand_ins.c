@@ -32,6 +32,13 @@ static bool is_ellipsis(ff_text text) {
            (text.length == 3 || ff_is_among(text.data[3], " (") || holds(text, FF_TEXT("and")));
 }
 
+/* "string" or "string | null" */
+static bool names_type(ff_text text) {
+    return ff_text_starts(text, "string") &&
+           (text.length == strlen("string") || holds(text, FF_TEXT("null")) ||
+            holds(text, FF_TEXT("optional")));
+}
+
 static blankness blankness_of_bracketed(ff_text text, ff_text key) {
     for (size_t i = 1; i + 1 < text.length; i++) {
         if (ff_is_among(text.data[i], "/@=,\"<>[]") || (i == 1 && ff_is_digit(text.data[i]))) {
@@ -60,7 +67,7 @@ static blankness blankness_of(ff_text text, ff_text key) {
         (holds(text, FF_TEXT("your")) || holds(text, FF_TEXT("goes here")))) {
         return INSTRUCTION;
     }
-    if (ff_text_is(text, "string") && key.length > 0 && !holds(key, FF_TEXT("type"))) {
+    if (names_type(text) && key.length > 0 && !holds(key, FF_TEXT("type"))) {
         return MAY_BE_BLANK;
     }
     bool is_slot = last == '}' && (ff_text_starts(text, "{{") || ff_text_starts(text, "${"));
@@ -149,7 +156,8 @@ ff_stand_in ff_find_stand_in(ff_fitter *fitter, const ff_value *value, ff_text s
             return (ff_stand_in){FORMFIT_TRUNCATED, "where an ellipsis stands for items"};
         }
         has_text |= own == TEXT;
-        weight += own + (ff_text_is(text, "string") && end - value > 3); /* Not the sole member */
+        weight +=
+            own + (own != TEXT && names_type(text) && end - value > 3); /* Not the sole member */
     }
     if (has_instruction || (!has_text && weight >= BLANK)) {
         return (ff_stand_in){FORMFIT_MALFORMED, "this has placeholders; fill in the real values"};

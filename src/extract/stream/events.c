@@ -284,6 +284,7 @@ void ff_stream_read_on(formfit_stream *stream, bool growing) {
             stream->failure = FORMFIT_NO_MEMORY;
         }
     }
+    stream->is_doomed &= !finder->state.call; /* A tool call is the next candidate. */
     if (stream->own->out_of_memory || stream->latest.failed) {
         stream->failure = FORMFIT_NO_MEMORY;
     }
