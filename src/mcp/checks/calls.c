@@ -4,7 +4,7 @@
 
 #include "adapt/adapt.h"
 #include "mcp/events.h"
-#include "mcp/messages/messages.h"
+#include "mcp/messages/replies.h"
 #include "mcp/tools/schemas.h"
 #include "mcp/tools/tools.h"
 #include "mcp/tracking/pending.h"
@@ -235,11 +235,8 @@ ff_fate ff_guard_call(formfit_guard *guard, const ff_value *message) {
     if (status == FORMFIT_VALID) {
         c.tool = current_tool(guard, &c, &status);
     }
-    if (c.tool && c.message != guard->document.root && ff_line_is_spent(guard)) {
-        status =
-            ff_fail_for(guard->context, FORMFIT_UNDECIDED, FF_CAUSE("too_much_work", "limits.work"),
-                        "the batch needs more than the work budget allows; send this call alone, "
-                        "or raise the limit");
+    if (c.tool && ff_line_is_batch(guard) && ff_line_is_spent(guard)) {
+        status = ff_report_spent_line(guard, "send this call alone, or ");
     } else if (c.tool) {
         ff_compile_tool(guard, c.tool);
         status = c.tool->input ? judge(guard, &c) : status;

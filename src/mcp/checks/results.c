@@ -1,8 +1,7 @@
 #include "mcp/checks/results.h"
 
 #include "mcp/events.h"
-#include "mcp/messages/messages.h"
-#include "mcp/tracking/pending.h"
+#include "mcp/messages/replies.h"
 #include "validate/validate.h"
 #include "json/equality.h"
 #include "json/writer.h"
@@ -23,9 +22,8 @@ static formfit_status judge(formfit_guard *guard, const ff_value *result, const 
                                      .offset = FORMFIT_NO_OFFSET});
         return FORMFIT_INVALID;
     }
-    if (ff_is(guard->document.root, FF_ARRAYS) && ff_line_is_spent(guard)) {
-        return ff_fail_for(context, FORMFIT_UNDECIDED, FF_CAUSE("too_much_work", "limits.work"),
-                           "the batch needs more than the work budget allows; raise the limit");
+    if (ff_line_is_batch(guard) && ff_line_is_spent(guard)) {
+        return ff_report_spent_line(guard, "");
     }
     formfit_status status = ff_value_to_judge(guard, &structured, &document);
     return status == FORMFIT_VALID

@@ -1,10 +1,7 @@
 #include "mcp/messages/messages.h"
 
-#include "mcp/tools/tools.h"
-#include "mcp/tracking/pending.h"
-#include "json/number.h"
+#include "base/quote.h"
 #include "json/syntax_error.h"
-#include "json/writer.h"
 
 /* One tool's schema that is too deep must not hide the rest of a list, nor deep arguments the id to
  * answer. The reader spends no stack on depth, and nothing walks this document recursively. */
@@ -24,15 +21,22 @@ bool ff_read_line(formfit_guard *guard, ff_text line) {
 
 bool ff_line_is_spent(formfit_guard *guard) {
     const double seconds_for_each_byte = 5e-7;
-    const size_t mebibyte = 1 << 20;
-    double work = (double)guard->context->limits.work;
-    double bytes = (double)FF_MAX(guard->line.length, mebibyte);
+    const double bytes_for_each_part = 256;
+    const double answer_bytes_for_each_byte = 8;
+    double bytes =
+        (double)FF_MAX(guard->line.length, 1 << 20) * (double)guard->context->limits.work;
     double now = ff_now();
     if (guard->line_parts++ == 0) {
-        guard->line_deadline = now + bytes * seconds_for_each_byte * work;
+        guard->line_deadline = now + bytes * seconds_for_each_byte;
     }
-    return now > guard->line_deadline || (double)guard->line_parts > bytes / 256 * work ||
-           (double)guard->answers.length > 8 * bytes * work;
+    return now > guard->line_deadline || (double)guard->line_parts > bytes / bytes_for_each_part ||
+           (double)guard->answers.length > bytes * answer_bytes_for_each_byte;
+}
+
+formfit_status ff_report_spent_line(formfit_guard *guard, const char *advice) {
+    return ff_fail_for(guard->context, FORMFIT_UNDECIDED, FF_CAUSE("too_much_work", "limits.work"),
+                       "the %s needs more than the work budget allows; %sraise the limit",
+                       ff_line_is_batch(guard) ? "batch" : "list", advice);
 }
 
 formfit_status ff_survive_no_memory(formfit_guard *guard, formfit_status status) {
@@ -80,7 +84,7 @@ static ff_fate handle_batch(formfit_guard *guard, const ff_value *batch, handler
 
 void ff_relay_line(formfit_guard *guard, formfit_side to, handler *handle) {
     const ff_value *root = guard->document.root;
-    bool is_batch = ff_is(root, FF_ARRAYS);
+    bool is_batch = ff_line_is_batch(guard);
     ff_buffer_clear(&guard->rewritten);
     ff_buffer_clear(&guard->answers);
     ff_put(&guard->answers, is_batch ? "[" : "");
@@ -108,66 +112,9 @@ ff_fate ff_splice_message(formfit_guard *guard, const ff_value *message, ff_text
     return FF_REWRITTEN;
 }
 
-ff_text ff_id_key(formfit_guard *guard, const ff_value *id) {
-    ff_buffer *key = &guard->key;
-    int64_t whole;
-    ff_buffer_clear(key);
-    ff_put_char(key, ff_is(id, FF_STRINGS) ? '"' : '#');
-    if (ff_is(id, 1 << FF_WHOLE) && ff_number_to_int64(ff_value_text(id), &whole)) {
-        ff_put_format(key, "%lld", (long long)whole);
-    } else {
-        ff_put_text(key, ff_value_text(id));
-    }
-    return ff_guard_text(guard, key);
-}
-
 const ff_value *ff_modern_meta(const ff_value *request) {
     const ff_value *meta = ff_get(ff_get(request, "params"), "_meta");
     return ff_get(meta, FF_META_PREFIX "protocolVersion") ? meta : NULL;
-}
-
-static void put_reply_start(ff_buffer *out, ff_text id) {
-    ff_write_comma(out);
-    ff_put(out, "{\"jsonrpc\":\"2.0\",\"id\":");
-    ff_put_text(out, id.data ? id : FF_TEXT("null"));
-}
-
-void ff_put_result_start(ff_buffer *out, ff_text id) {
-    put_reply_start(out, id);
-    ff_put(out, ",\"result\":{");
-}
-
-void ff_put_rpc_error(ff_buffer *out, ff_text id, int code, ff_text message) {
-    put_reply_start(out, id);
-    ff_put_format(out, ",\"error\":{\"code\":%d,\"message\":", code);
-    ff_write_string(out, message);
-    ff_put(out, "}}");
-}
-
-void ff_put_text_block(ff_buffer *out, ff_text text) {
-    ff_write_comma(out);
-    ff_put(out, "{\"type\":\"text\",\"text\":");
-    ff_write_string(out, text);
-    ff_put_char(out, '}');
-}
-
-void ff_put_tool_error(ff_buffer *out, ff_text text) {
-    ff_write_comma(out);
-    ff_put(out, "\"isError\":true,\"content\":[");
-    ff_put_text_block(out, text);
-    ff_put_char(out, ']');
-}
-
-ff_text ff_word_errors(formfit_guard *guard, const char *before, ff_text name, const char *after) {
-    ff_buffer *out = &guard->wording;
-    ff_buffer_clear(out);
-    ff_put(out, before);
-    ff_put_text(out, name);
-    ff_put(out, after);
-    ff_put_text(out, formfit_feedback(guard->context));
-    guard->failed |= guard->context->buffer.failed;
-    out->length -= out->length > 0 && out->data[out->length - 1] == '\n';
-    return ff_guard_text(guard, out);
 }
 
 formfit_status ff_value_to_judge(formfit_guard *guard, const ff_value **value,

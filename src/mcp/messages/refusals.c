@@ -1,7 +1,6 @@
 #include "mcp/messages/refusals.h"
 
 #include "mcp/events.h"
-#include "mcp/messages/messages.h"
 
 ff_fate ff_refuse_unclear(formfit_guard *guard, formfit_side from, ff_text id, int code,
                           formfit_status status) {

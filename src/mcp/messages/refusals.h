@@ -3,6 +3,7 @@
 #define FF_MCP_MESSAGES_REFUSALS_H
 
 #include "mcp/messages/messages.h"
+#include "mcp/messages/replies.h"
 
 /* Appends the error to `answers`, unless `id` is absent. */
 ff_fate ff_refuse_unclear(formfit_guard *guard, formfit_side from, ff_text id, int code,

@@ -30,8 +30,7 @@ ff_text ff_first_object(ff_text text);
 bool ff_mentions(ff_text text, const char *name);
 bool ff_mentions_call(ff_text text);
 
-/* Whether a reader that also ends lines at a carriage return could find another message in `line`.
- */
+/* Whether a reader that also ends lines at a carriage return could find a call within `line`. */
 bool ff_hides_line(ff_text line);
 
 #endif

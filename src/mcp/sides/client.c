@@ -1,7 +1,6 @@
 #include "mcp/sides/client.h"
 
 #include "mcp/checks/calls.h"
-#include "mcp/messages/messages.h"
 #include "mcp/messages/refusals.h"
 #include "mcp/tools/listing.h"
 #include "mcp/tracking/pending.h"

@@ -1,7 +1,6 @@
 #include "mcp/sides/server.h"
 
 #include "mcp/checks/results.h"
-#include "mcp/messages/messages.h"
 #include "mcp/messages/refusals.h"
 #include "mcp/tools/listing.h"
 #include "mcp/tools/tools.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "mcp/events.h"
-#include "mcp/messages/messages.h"
+#include "mcp/messages/replies.h"
 #include "mcp/tools/tools.h"
 #include "json/number.h"
 #include "json/writer.h"

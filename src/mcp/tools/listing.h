@@ -1,5 +1,4 @@
-/* The guard's own `tools/list`, for a call whose tool it does not know. The client sees none of it.
- */
+/* The guard's own `tools/list`, for a call of an unknown tool. The client never sees it. */
 #ifndef FF_MCP_TOOLS_LISTING_H
 #define FF_MCP_TOOLS_LISTING_H
 

@@ -74,11 +74,7 @@ void ff_prepare_tool(formfit_guard *guard, ff_tool *tool) {
     if (ff_line_is_spent(guard)) {
         if (guard->options.adapt) {
             ff_guard_begin(guard);
-            report_not_adapted(
-                guard, tool,
-                ff_fail_for(guard->context, FORMFIT_UNDECIDED,
-                            FF_CAUSE("too_much_work", "limits.work"),
-                            "the list needs more than the work budget allows; raise the limit"));
+            report_not_adapted(guard, tool, ff_report_spent_line(guard, ""));
         }
         return;
     }

@@ -4,8 +4,7 @@
 
 #include "mcp/guard.h"
 
-/* Sets the tool's schemas from its sources, unless that is done, and reports any that is unusable.
- */
+/* Sets the tool's schemas from its sources, unless that is done, and reports an unusable one. */
 void ff_compile_tool(formfit_guard *guard, ff_tool *tool);
 
 /* The same for a tool that is being listed, which also gets its adapter. */

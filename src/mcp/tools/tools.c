@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "mcp/messages/messages.h"
 #include "mcp/tools/schemas.h"
 #include "json/number.h"
 
@@ -37,18 +36,18 @@ static ff_text copy_to(char **room, ff_text text) {
     return copy;
 }
 
-/* `sketch` has the three texts. */
-static ff_tool *new_tool(formfit_guard *guard, const ff_tool *sketch) {
-    ff_tool *tool = ff_allocate_zeroed(&guard->allocator, size_of(sketch));
+/* Only the name and the two sources of `texts` are set. */
+static ff_tool *new_tool(formfit_guard *guard, const ff_tool *texts) {
+    ff_tool *tool = ff_allocate_zeroed(&guard->allocator, size_of(texts));
     if (!tool) {
         return NULL;
     }
     char *room = (char *)(tool + 1);
     tool->allocator = &guard->allocator;
     tool->holders = 1;
-    tool->name = copy_to(&room, sketch->name);
-    tool->input_source = copy_to(&room, sketch->input_source);
-    tool->output_source = copy_to(&room, sketch->output_source);
+    tool->name = copy_to(&room, texts->name);
+    tool->input_source = copy_to(&room, texts->input_source);
+    tool->output_source = copy_to(&room, texts->output_source);
     ff_prepare_tool(guard, tool);
     return tool;
 }
@@ -70,23 +69,23 @@ static bool learn(formfit_guard *guard, const ff_value *definition, ff_listed en
     if (!ff_is(name, FF_STRINGS)) {
         return true;
     }
-    ff_tool sketch = {.name = ff_value_text(name),
-                      .input_source = schema_source(guard, definition, "inputSchema"),
-                      .output_source = schema_source(guard, definition, "outputSchema")};
-    ff_listed *listed = ff_table_find(&guard->tools, sketch.name);
+    ff_tool texts = {.name = ff_value_text(name),
+                     .input_source = schema_source(guard, definition, "inputSchema"),
+                     .output_source = schema_source(guard, definition, "outputSchema")};
+    ff_listed *listed = ff_table_find(&guard->tools, texts.name);
     if (listed) {
-        bool same = ff_text_equal(listed->tool->input_source, sketch.input_source) &&
-                    ff_text_equal(listed->tool->output_source, sketch.output_source);
+        bool same = ff_text_equal(listed->tool->input_source, texts.input_source) &&
+                    ff_text_equal(listed->tool->output_source, texts.output_source);
         entry.tool = same ? ff_tool_hold(listed->tool) : NULL;
         forget(guard, listed);
     }
     if (!entry.tool) {
-        if (guard->tool_bytes + size_of(&sketch) > guard->context->limits.reply_bytes) {
+        if (guard->tool_bytes + size_of(&texts) > guard->context->limits.reply_bytes) {
             return false;
         }
-        entry.tool = new_tool(guard, &sketch);
+        entry.tool = new_tool(guard, &texts);
     }
-    listed = entry.tool ? ff_table_add(&guard->tools, sketch.name, sizeof *listed) : NULL;
+    listed = entry.tool ? ff_table_add(&guard->tools, texts.name, sizeof *listed) : NULL;
     if (!listed) {
         ff_tool_drop(entry.tool);
         guard->failed = true;
@@ -94,7 +93,7 @@ static bool learn(formfit_guard *guard, const ff_value *definition, ff_listed en
     }
     entry.row = listed->row;
     *listed = entry;
-    guard->tool_bytes += size_of(&sketch);
+    guard->tool_bytes += size_of(&texts);
     return ff_guard_sound(guard);
 }
 

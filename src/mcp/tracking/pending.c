@@ -1,6 +1,5 @@
 #include "mcp/tracking/pending.h"
 
-#include "mcp/messages/messages.h"
 #include "mcp/tools/tools.h"
 #include "json/number.h"
 
@@ -10,6 +9,20 @@ enum {
 
 void ff_pending_release(ff_row *row) {
     ff_tool_drop(((ff_pending *)row)->tool);
+}
+
+/* Equal for ids that are equal as JSON. It lasts until the next call. */
+static ff_text key_of(formfit_guard *guard, const ff_value *id) {
+    ff_buffer *key = &guard->key;
+    int64_t whole;
+    ff_buffer_clear(key);
+    ff_put_char(key, ff_is(id, FF_STRINGS) ? '"' : '#');
+    if (ff_is(id, 1 << FF_WHOLE) && ff_number_to_int64(ff_value_text(id), &whole)) {
+        ff_put_format(key, "%lld", (long long)whole);
+    } else {
+        ff_put_text(key, ff_value_text(id));
+    }
+    return ff_guard_text(guard, key);
 }
 
 static void add(formfit_guard *guard, ff_table *table, ff_text key, ff_pending request) {
@@ -44,7 +57,7 @@ void ff_pending_add(formfit_guard *guard, const ff_value *id, ff_awaited awaited
     if (!ff_is(id, FF_STRINGS | FF_NUMBERS)) {
         return;
     }
-    ff_text key = ff_id_key(guard, id);
+    ff_text key = key_of(guard, id);
     ff_pending earlier = {0};
     take(guard, key, &earlier);
     add(guard, &guard->pending, key,
@@ -63,7 +76,7 @@ void ff_pending_cancel(formfit_guard *guard, const ff_value *id) {
     if (!ff_is(id, FF_STRINGS | FF_NUMBERS)) {
         return;
     }
-    ff_text key = ff_id_key(guard, id);
+    ff_text key = key_of(guard, id);
     ff_pending request = {0};
     if (take(guard, key, &request)) {
         keep_closed(guard, key, request);
@@ -83,7 +96,7 @@ static ff_text key_as_number(formfit_guard *guard, const ff_value *id) {
         !ff_number_to_int64(digits, &number)) {
         return FF_NO_TEXT;
     }
-    return ff_id_key(guard, &(ff_value){digits.data, (uint32_t)digits.length, FF_WHOLE});
+    return key_of(guard, &(ff_value){digits.data, (uint32_t)digits.length, FF_WHOLE});
 }
 
 bool ff_pending_settle(formfit_guard *guard, const ff_value *id, ff_pending *request) {
@@ -91,7 +104,7 @@ bool ff_pending_settle(formfit_guard *guard, const ff_value *id, ff_pending *req
     if (!ff_is(id, FF_STRINGS | FF_NUMBERS)) {
         return false;
     }
-    ff_text key = ff_id_key(guard, id);
+    ff_text key = key_of(guard, id);
     bool found = take(guard, key, request);
     if (!found) {
         key = key_as_number(guard, id);
@@ -105,7 +118,7 @@ bool ff_pending_settle(formfit_guard *guard, const ff_value *id, ff_pending *req
 
 bool ff_id_awaits_check(formfit_guard *guard, const ff_value *id) {
     const ff_pending *request = guard->pending.count > 0 && ff_is(id, FF_STRINGS | FF_NUMBERS)
-                                    ? ff_table_find(&guard->pending, ff_id_key(guard, id))
+                                    ? ff_table_find(&guard->pending, key_of(guard, id))
                                     : NULL;
     return request && request->tool;
 }

@@ -13,7 +13,7 @@ typedef enum ff_awaited {
     FF_AWAITS_TASK_STATE
 } ff_awaited;
 
-/* A request of the client's that the server has not answered. Its key comes from ff_id_key(). */
+/* A request of the client's that the server has not answered. */
 typedef struct ff_pending {
     ff_row row;
     ff_awaited awaited;

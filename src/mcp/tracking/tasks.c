@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "mcp/messages/messages.h"
+#include "mcp/messages/replies.h"
 #include "mcp/tools/tools.h"
 #include "json/writer.h"
 
