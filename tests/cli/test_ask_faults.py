@@ -140,12 +140,27 @@ MODERATED = {"code": 403, "message": "Flagged", "metadata": {"reasons": ["violen
         ("openrouter", body({"error": MODERATED}), "refused"),
         ("vertex", body(gemini(VALUE, "PUP_LIMITED_DISABLED")), "provider_error"),
         ("bedrock", Answer(GOOD, finish="refusal"), "refused"),
-        ("ollama", Answer(GOOD, usage=(4096, 6)), "provider_error"),  # It has cut the prompt.
+        ("ollama", Fault(400, "the prompt is longer than the context length"), "provider_error"),
+        ("ollama", Fault(400, "the input length exceeds the context length"), "provider_error"),
     ],
 )
 def test_these_faults_are_final(ask, provider, step, status):
     record = ask(provider, [step]).record
     assert (record["status"], record["attempts"]) == (status, 1)
+
+
+@pytest.mark.parametrize("tokens", [4096, 4095, 2050, 2051, 4098, 32770, 262144])
+def test_a_prompt_that_ollama_has_cut_gives_no_value(ask, tokens):
+    record = ask("ollama", [Answer(GOOD, usage=(tokens, 6))]).record
+    assert (record["status"], record["attempts"]) == ("provider_error", 1)
+    assert "OLLAMA_CONTEXT_LENGTH" in record["errors"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("provider", "tokens"), [("ollama", 1026), ("ollama", 2048), ("ollama", 4097), ("vllm", 4096)]
+)
+def test_other_counts_are_no_sign_of_a_cut_prompt(ask, provider, tokens):
+    assert ask(provider, [Answer(GOOD, usage=(tokens, 6))]).record["status"] == "valid"
 
 
 @pytest.mark.parametrize("as_json", [False, True])

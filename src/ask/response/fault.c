@@ -22,8 +22,8 @@ static const char filtered[] = "\"content_filter\"|policy_violation|bio_policy|c
 static const char wrong_input[] =
     "context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|"
     "input is too long|input token count|reduce the length of the messages|request_too_large|"
-    "model_not_found|not_found_error|permission_error|data_residency_mismatch|invalid_image|"
-    "invalid_base64_image|"
+    "than the context length|exceeds the context length|model_not_found|not_found_error|"
+    "permission_error|data_residency_mismatch|invalid_image|invalid_base64_image|"
     "\"code\":\"image_|_image_file\"|_download_image|_image_media_type";
 static const char about_stream[] = "stream_options|\"param\":\"stream\"|streaming is not";
 static const char about_mode[] =

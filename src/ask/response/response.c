@@ -274,12 +274,22 @@ static void end_without_provider(ff_reply *reply, const formfit_ending *ending) 
     }
 }
 
-/* The one sign is a count of input tokens that equals the size of the context, which by default is
- * a power of two from 4,096. A value made without the start of the prompt would be invented. */
+/* A value made without the start of the prompt would be invented. Ollama's Chat Completions
+ * endpoint cannot be told to refuse instead, so the one sign is the count of input tokens. Its
+ * usual contexts are powers of two from 4,096. By its release, it cuts a prompt to the whole
+ * context, to one token less, or to half and 2 (3 with a start token). */
 static bool prompt_was_cut(const ff_response *response) {
+    if (!ff_has_quirk(response->settings->provider, FF_CUTS_LONG_PROMPT)) {
+        return false;
+    }
     uint64_t tokens = response->reply.usage.input;
-    return ff_has_quirk(response->settings->provider, FF_CUTS_LONG_PROMPT) && tokens >= 4096 &&
-           (tokens & (tokens - 1)) == 0;
+    for (uint64_t size = 4096; size / 2 < tokens; size *= 2) {
+        if (tokens == size || tokens == size - 1 || tokens == size / 2 + 2 ||
+            tokens == size / 2 + 3) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void ff_response_end(ff_response *response, const formfit_ending *ending) {
@@ -304,8 +314,8 @@ void ff_response_end(ff_response *response, const formfit_ending *ending) {
              ff_held(&reply->reason));
     } else if (!response->fault.kind && prompt_was_cut(response)) {
         fail(response, FF_FAULT_FINAL,
-             "the prompt fills the model's context, so the server has dropped its start; raise "
-             "the server's OLLAMA_CONTEXT_LENGTH",
+             "by its count of tokens, the server has dropped the start of the prompt; raise its "
+             "OLLAMA_CONTEXT_LENGTH or, if the prompt does fit, add a few words to it",
              FF_NO_TEXT);
     } else if (!response->fault.kind && reply->stop == FF_STOP_DENIED) {
         fail(response, FF_FAULT_DENIED, "the provider has limited or disabled the account",
