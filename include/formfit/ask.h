@@ -155,7 +155,7 @@ typedef struct formfit_ask_options {
     const formfit_attachment *attachments; /* They join the last user's turn. */
     size_t attachment_count;
     formfit_text reply; /* One that you already have, to judge before any call; or absent */
-    const char *task;   /* What events call this run: "1" */
+    const char *task;   /* What events call this run; by default "1" */
 
     /* Whom to ask: a formfit_provider_name(), such as "anthropic". NULL is a model of your own,
      * which is given text and answers with text. */

@@ -58,8 +58,7 @@ FORMFIT_API formfit_text formfit_stream_partial(formfit_stream *stream);
 
 /* How many bytes at the start of the latest formfit_stream_partial() are as they were in the one
  * before, so that a caller need read only the rest. It may understate, and is 0 for a new
- * candidate.
- */
+ * candidate. */
 FORMFIT_API size_t formfit_stream_partial_kept(const formfit_stream *stream);
 
 /* Ends the reply. The status and the result are those of formfit_extract() for the whole text. */

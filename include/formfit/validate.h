@@ -132,7 +132,7 @@ FORMFIT_API formfit_status formfit_check(formfit_context *context, const char *t
 FORMFIT_API formfit_status formfit_inputs(formfit_context *context, const char *text, size_t length,
                                           const formfit_schema_options *options);
 
-/* The reader that this processor gets: "avx512", "avx2", "neon" or "portable". */
+/* The reader that this processor gets: "avx512", "avx2", "neon", "simd128" or "portable". */
 FORMFIT_API const char *formfit_reader_name(void);
 
 #ifdef __cplusplus

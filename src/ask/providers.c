@@ -4,10 +4,10 @@
 
 typedef const char *const sampling_names[FF_SAMPLING_COUNT];
 
+sampling_names ff_sampling_names = {
+    "temperature", "top_p", "top_k", "seed", "frequency_penalty", "presence_penalty", "stop"};
 static sampling_names chat = {"temperature",      "top_p", NULL, "seed", "frequency_penalty",
                               "presence_penalty", "stop"};
-static sampling_names chat_with_top_k = {
-    "temperature", "top_p", "top_k", "seed", "frequency_penalty", "presence_penalty", "stop"};
 static sampling_names mistral = {
     "temperature",      "top_p", "top_k", "random_seed", "frequency_penalty",
     "presence_penalty", "stop"};
@@ -70,7 +70,7 @@ static const ff_provider providers[] = {
      .key_header = "x-goog-api-key",
      .key_variables = {"GOOGLE_API_KEY", "GEMINI_API_KEY"}},
     {.name = "alibaba",
-     CHAT("max_tokens", chat_with_top_k),
+     CHAT("max_tokens", ff_sampling_names),
      .target = FORMFIT_TARGET_ALIBABA,
      .quirks = FF_NEEDS_SCHEMA_SHOWN | FF_THROTTLES_AS_QUOTA,
      .base_url = "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
@@ -94,7 +94,7 @@ static const ff_provider providers[] = {
     {VERTEX, GEMINI, .path = "/v1beta1", .base_url_variable = "GOOGLE_VERTEX_BASE_URL",
      .region_variables = {"GOOGLE_CLOUD_LOCATION"}, .project_variables = {"GOOGLE_CLOUD_PROJECT"}},
     {.name = "openrouter",
-     CHAT("max_tokens", chat_with_top_k),
+     CHAT("max_tokens", ff_sampling_names),
      .target = FORMFIT_TARGET_COMPATIBLE,
      /* Routing would rule out every route that lacks the switch. */
      .quirks = FF_NEEDS_ROUTING | FF_LACKS_PARALLEL_SWITCH,
@@ -135,7 +135,7 @@ static const ff_provider providers[] = {
      .base_url_variable = "OLLAMA_BASE_URL",
      .key_variables = {"OLLAMA_API_KEY"}},
     {.name = "vllm",
-     CHAT("max_tokens", chat_with_top_k),
+     CHAT("max_tokens", ff_sampling_names),
      .target = FORMFIT_TARGET_LLAMACPP,
      .quirks = FF_NEEDS_NO_KEY | FF_NEEDS_NO_MODEL | FF_NEEDS_SCHEMA_SHOWN |
                FF_NEEDS_ONE_SYSTEM_MESSAGE | FF_LACKS_PDF,
@@ -144,7 +144,7 @@ static const ff_provider providers[] = {
      .base_url_variable = "VLLM_BASE_URL",
      .key_variables = {"VLLM_API_KEY"}},
     {.name = "compatible",
-     CHAT("max_tokens", chat_with_top_k),
+     CHAT("max_tokens", ff_sampling_names),
      .target = FORMFIT_TARGET_COMPATIBLE,
      .quirks = FF_NEEDS_NO_KEY | FF_NEEDS_NO_MODEL | FF_NEEDS_SCHEMA_SHOWN | FF_LACKS_NAMED_TOOL,
      .key_variables = {"FORMFIT_API_KEY"}},

@@ -18,6 +18,9 @@ typedef enum ff_sampling {
     FF_SAMPLING_COUNT
 } ff_sampling;
 
+/* What the options are called. Most servers of Chat Completions call them the same. */
+extern const char *const ff_sampling_names[FF_SAMPLING_COUNT];
+
 /* Quirks. A provider with none behaves as the maker of its wire format does. */
 enum {
     FF_NEEDS_NO_KEY = 1 << 0,

@@ -220,6 +220,10 @@ bool ff_watch_reply(formfit_run *run);
 void ff_watch_reset(formfit_run *run);
 
 /* events.c */
+
+/* Members that events, outcomes and saved runs share. A name that is NULL or "" is left out. */
+void ff_write_name(ff_buffer *out, const char *key, const char *name);
+void ff_write_flag(ff_buffer *out, const char *key, bool flag);
 void ff_write_usage(ff_buffer *out, const formfit_usage *usage);
 void ff_write_provider_error(ff_buffer *out, const formfit_run *run);
 

@@ -34,13 +34,17 @@ static bool is_same(formfit_run *run, const ff_told_item *told, const ff_value *
     return sameness == FF_SAME;
 }
 
+/* It lasts until the second context is used again. */
+static ff_text json_of(formfit_run *run, const ff_value *item) {
+    ff_buffer_clear(&run->aside->buffer);
+    ff_write_value(&run->aside->buffer, item);
+    return ff_buffer_text(&run->aside->buffer);
+}
+
 static ff_told_item *add_told_item(formfit_run *run, const ff_value *item, uint64_t hash) {
     ff_items *items = &run->items;
-    ff_buffer *text = &run->aside->buffer;
-    ff_buffer_clear(text);
-    ff_write_value(text, item);
     ff_told_item *told = FF_NEW(&run->arena, ff_told_item);
-    ff_text json = ff_arena_copy(&run->arena, ff_buffer_text(text));
+    ff_text json = ff_arena_copy(&run->arena, json_of(run, item));
     if (!told || !json.data) {
         return NULL;
     }
@@ -99,10 +103,7 @@ static formfit_status offer_item(formfit_run *run, const ff_value *item, bool ma
         return FORMFIT_NO_MEMORY;
     }
     const formfit_ask_listener *listener = &run->settings.listener;
-    ff_buffer *text = &run->aside->buffer;
-    ff_buffer_clear(text);
-    ff_write_value(text, item);
-    ff_text json = ff_buffer_text(text);
+    ff_text json = json_of(run, item);
     size_t errors = run->context->result.error_count;
     formfit_status status = json.data ? FORMFIT_VALID : FORMFIT_NO_MEMORY;
     if (json.data && listener->check) {
@@ -264,13 +265,11 @@ static void place_errors(formfit_context *context, size_t first, size_t index) {
         ff_buffer_clear(&context->buffer);
         ff_put_pointer_index(&context->buffer, index);
         ff_put_text(&context->buffer, *location);
-        *location = ff_arena_copy(&context->arena, ff_buffer_text(&context->buffer));
-        context->out_of_memory |= !location->data;
+        *location = ff_keep_text(context, ff_buffer_text(&context->buffer));
     }
 }
 
-/* After an item that the check turns down, the others are only checked, for the sake of feedback.
- */
+/* After an item that the check turns down, the others are only checked, for the feedback. */
 static formfit_status tell_the_rest(formfit_run *run, const ff_value *list) {
     formfit_status verdict = FORMFIT_VALID;
     size_t index = 0;

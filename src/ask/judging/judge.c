@@ -75,7 +75,7 @@ static formfit_status find_value(formfit_run *run, unsigned flags) {
 
 static formfit_status withdraw_value(formfit_context *context, formfit_status status) {
     context->result.value = FF_NO_TEXT;
-    context->result.repair_count = 0;
+    ff_take_back_repairs(context, (ff_repair_mark){0});
     return status;
 }
 

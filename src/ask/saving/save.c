@@ -4,15 +4,6 @@ const char *const ff_tactic_names[] = {"native",     "forced_tool", "offered_too
                                        "loose_tool", "prompt",      NULL};
 const char *const ff_stage_names[] = {"first", "retry", "repair", NULL};
 
-static void write_name(ff_buffer *out, const char *name, const char *value) {
-    ff_write_text_member(out, name, value ? ff_text_of(value) : FF_NO_TEXT);
-}
-
-static void write_flag(ff_buffer *out, const char *name, bool value) {
-    ff_write_key(out, ff_text_of(name));
-    ff_put(out, value ? "true" : "false");
-}
-
 static void write_place(ff_buffer *out, ff_text instance, ff_text keyword, size_t offset) {
     ff_write_text_member(out, "instance_location", instance);
     ff_write_text_member(out, "keyword_location", keyword);
@@ -24,7 +15,7 @@ static void write_place(ff_buffer *out, ff_text instance, ff_text keyword, size_
 static void write_result(ff_buffer *out, const formfit_result *result) {
     ff_write_shape(out, ",'result':{'status':$", ff_text_of(formfit_status_name(result->status)));
     ff_write_text_member(out, "value", result->value);
-    write_flag(out, "more_errors", result->more_errors);
+    ff_write_flag(out, "more_errors", result->more_errors);
     ff_write_count_member(out, "more_repairs", result->more_repairs);
     ff_write_shape(out, ",'errors':[");
     for (size_t i = 0; i < result->error_count; i++) {
@@ -32,9 +23,9 @@ static void write_result(ff_buffer *out, const formfit_result *result) {
         ff_write_comma(out);
         ff_write_shape(out, "{'message':$", error->message);
         write_place(out, error->instance_location, error->keyword_location, error->offset);
-        write_name(out, "keyword", error->keyword);
-        write_name(out, "code", error->code);
-        write_name(out, "setting", error->setting);
+        ff_write_name(out, "keyword", error->keyword);
+        ff_write_name(out, "code", error->code);
+        ff_write_name(out, "setting", error->setting);
         ff_write_count_member(out, "line", error->line);
         ff_write_count_member(out, "column", error->column);
         ff_put_char(out, '}');
@@ -59,7 +50,7 @@ static void write_exchanges(ff_buffer *out, const formfit_run *run) {
         ff_write_shape(out, "{'tactic':$,'reply':$,'errors':$",
                        ff_text_of(ff_tactic_names[exchange->tactic]), exchange->reply,
                        exchange->errors);
-        write_flag(out, "cancelled", exchange->cancelled);
+        ff_write_flag(out, "cancelled", exchange->cancelled);
         ff_write_text_member(out, "turns", exchange->verbatim);
         ff_put_char(out, '}');
     }
@@ -77,14 +68,14 @@ const char *ff_wire_name(const formfit_run *run) {
 }
 
 static void write_request(ff_buffer *out, const formfit_run *run) {
-    write_name(out, "tactic", ff_tactic_names[run->tactic]);
-    write_name(out, "wire", ff_wire_name(run));
+    ff_write_name(out, "tactic", ff_tactic_names[run->tactic]);
+    ff_write_name(out, "wire", ff_wire_name(run));
     if (ff_shape_of(run).data) {
         ff_write_shape(out, ",'shape':@", ff_shape_of(run));
     }
-    write_flag(out, "spell_out", run->spell_out);
-    write_flag(out, "outdated", run->outdated);
-    write_flag(out, "stream", run->stream);
+    ff_write_flag(out, "spell_out", run->spell_out);
+    ff_write_flag(out, "outdated", run->outdated);
+    ff_write_flag(out, "stream", run->stream);
     ff_write_count_member(out, "wait", ff_microseconds(run->request.wait_seconds));
     ff_write_shape(out, ",'cap':{");
     ff_write_count_member(out, "tokens", run->cap.tokens);
@@ -105,7 +96,7 @@ formfit_status formfit_run_save(formfit_context *context, const formfit_run *run
     ff_buffer_clear(out);
     ff_put_char(out, '{');
     ff_write_count_member(out, "version", FF_SAVED_VERSION);
-    write_name(out, "stage", ff_stage_names[run->stage]);
+    ff_write_name(out, "stage", ff_stage_names[run->stage]);
     write_request(out, run);
     ff_write_count_member(out, "retries_left", run->retries_left);
     ff_write_count_member(out, "resends_used", run->resends_used);
@@ -113,12 +104,12 @@ formfit_status formfit_run_save(formfit_context *context, const formfit_run *run
     ff_write_count_member(out, "skipped", run->skipped_tactics);
     write_exchanges(out, run);
     ff_write_count_member(out, "attempts", run->attempts);
-    write_name(out, "layer", run->layer);
+    ff_write_name(out, "layer", run->layer);
     ff_write_text_member(out, "raw", ff_held(&run->raw));
     ff_write_text_member(out, "events", ff_held(&run->events));
     ff_write_usage(out, &run->usage);
     ff_write_provider_error(out, run);
-    write_flag(out, "denied", run->denied);
+    ff_write_flag(out, "denied", run->denied);
     if (run->over) {
         write_result(out, &run->context->result);
     }

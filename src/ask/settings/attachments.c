@@ -64,9 +64,7 @@ static ff_turn_part text_part(const ff_setup *setup, const formfit_attachment *f
     if (file->name) {
         ff_put(text, file->bytes.data[file->bytes.length - 1] == '\n' ? "</file>" : "\n</file>");
     }
-    ff_turn_part part = {.text = ff_arena_copy(setup->arena, ff_buffer_text(text))};
-    setup->context->out_of_memory |= !part.text.data;
-    return part;
+    return (ff_turn_part){.text = ff_keep_setting(setup, ff_buffer_text(text))};
 }
 
 static formfit_status check_url(const ff_setup *setup, const formfit_attachment *file) {
@@ -119,13 +117,11 @@ static formfit_status check_file(const ff_setup *setup, const formfit_attachment
 }
 
 static formfit_attachment copy_of(const ff_setup *setup, const formfit_attachment *file) {
-    formfit_attachment copy = {
-        .bytes = ff_arena_copy(setup->arena, file->url ? FF_TEXT("") : file->bytes),
-        .media_type = ff_keep_string(setup, file->media_type),
-        .name = ff_keep_string(setup, file->name),
-        .url = ff_keep_string(setup, file->url)};
-    setup->context->out_of_memory |= !copy.bytes.data;
-    return copy;
+    return (formfit_attachment){.bytes =
+                                    ff_keep_setting(setup, file->url ? FF_TEXT("") : file->bytes),
+                                .media_type = ff_keep_string(setup, file->media_type),
+                                .name = ff_keep_string(setup, file->name),
+                                .url = ff_keep_string(setup, file->url)};
 }
 
 formfit_status ff_read_image_url(const ff_setup *setup, ff_text url, ff_turn_part *part) {

@@ -46,10 +46,9 @@ static void set_header(const ff_setup *setup, ff_text name, const char *prefix, 
     ff_buffer_clear(whole);
     ff_put(whole, prefix);
     ff_put_text(whole, value);
-    formfit_header header = {ff_arena_copy(setup->arena, name).data,
-                             ff_arena_copy(setup->arena, ff_buffer_text(whole)).data};
+    formfit_header header = {ff_keep_setting(setup, name).data,
+                             ff_keep_setting(setup, ff_buffer_text(whole)).data};
     if (!header.name || !header.value) {
-        ff_no_memory(setup->context);
         return;
     }
     ff_settings *settings = setup->settings;

@@ -8,14 +8,8 @@ typedef struct reader {
     formfit_status status;       /* The first failure */
 } reader;
 
-static ff_text keep(const ff_setup *setup, ff_text text) {
-    ff_text copy = ff_arena_copy(setup->arena, text);
-    setup->context->out_of_memory |= !copy.data;
-    return copy;
-}
-
 static ff_text keep_source(const reader *r, const ff_value *value) {
-    return keep(r->setup, ff_source_of(r->document, r->setup->options->messages, value));
+    return ff_keep_setting(r->setup, ff_source_of(r->document, r->setup->options->messages, value));
 }
 
 /* The URL of a part in OpenAI's form, if this provider needs it in another; or NULL. */
@@ -40,14 +34,15 @@ static ff_turn_part read_part(reader *r, const ff_value *part) {
     if (ff_string_is(ff_get(part, "type"), "text") && ff_count(part) == 2) {
         text = ff_get(part, "text");
     }
-    return ff_is(text, FF_STRINGS) ? (ff_turn_part){.text = keep(r->setup, ff_value_text(text))}
-                                   : (ff_turn_part){.verbatim = keep_source(r, part)};
+    return ff_is(text, FF_STRINGS)
+               ? (ff_turn_part){.text = ff_keep_setting(r->setup, ff_value_text(text))}
+               : (ff_turn_part){.verbatim = keep_source(r, part)};
 }
 
 static ff_turn read_message(reader *r, const ff_value *message) {
     const ff_value *role = ff_get(message, "role");
     const ff_value *content = ff_get(message, "content");
-    ff_turn turn = {.role = ff_is(role, FF_STRINGS) ? keep(r->setup, ff_value_text(role))
+    ff_turn turn = {.role = ff_is(role, FF_STRINGS) ? ff_keep_setting(r->setup, ff_value_text(role))
                                                     : FF_TEXT("")};
     if (!ff_is(role, FF_STRINGS) || !ff_is(content, FF_STRINGS | FF_ARRAYS) ||
         ff_count(message) != 2) {
@@ -145,9 +140,9 @@ static bool attach(ff_arena *arena, ff_conversation *conversation, ff_turn attac
 static formfit_status add_request(const ff_setup *setup, ff_turn attached) {
     const formfit_ask_options *options = setup->options;
     ff_conversation *conversation = &setup->settings->conversation;
-    bool added =
-        ff_is_blank(options->prompt) ||
-        ff_conversation_say(setup->arena, conversation, "user", keep(setup, options->prompt));
+    bool added = ff_is_blank(options->prompt) ||
+                 ff_conversation_say(setup->arena, conversation, "user",
+                                     ff_keep_setting(setup, options->prompt));
     added = added && (attached.part_count == 0 || attach(setup->arena, conversation, attached));
     if (added && conversation->turn_count == 0) {
         if (!options->reply.data && options->attachment_count == 0) {
@@ -164,7 +159,8 @@ formfit_status ff_read_conversation(const ff_setup *setup) {
     ff_turn *system = &setup->settings->conversation.system;
     system->role = FF_TEXT("system");
     if (!ff_is_blank(options->system) &&
-        !ff_turn_add(setup->arena, system, (ff_turn_part){.text = keep(setup, options->system)})) {
+        !ff_turn_add(setup->arena, system,
+                     (ff_turn_part){.text = ff_keep_setting(setup, options->system)})) {
         return FORMFIT_NO_MEMORY;
     }
     ff_turn attached = {.role = FF_TEXT("user")};

@@ -2,9 +2,6 @@
 #include "ask/settings/settings.h"
 #include "json/reader.h"
 
-const char *const ff_sampling_names[FF_SAMPLING_COUNT] = {
-    "temperature", "top_p", "top_k", "seed", "frequency_penalty", "presence_penalty", "stop"};
-
 static bool is_list_of_strings(const ff_value *value) {
     FF_EACH_ITEM(item, ff_list_or_empty(value)) {
         if (!ff_is(item, FF_STRINGS)) {

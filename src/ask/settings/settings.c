@@ -8,10 +8,14 @@ enum {
     USUAL_STALL_SECONDS = 300
 };
 
-const char *ff_keep_string(const ff_setup *setup, const char *string) {
-    const char *copy = string ? ff_arena_copy(setup->arena, ff_text_of(string)).data : NULL;
-    setup->context->out_of_memory |= string && !copy;
+ff_text ff_keep_setting(const ff_setup *setup, ff_text text) {
+    ff_text copy = ff_arena_copy(setup->arena, text);
+    setup->context->out_of_memory |= !copy.data;
     return copy;
+}
+
+const char *ff_keep_string(const ff_setup *setup, const char *string) {
+    return string ? ff_keep_setting(setup, ff_text_of(string)).data : NULL;
 }
 
 ff_text ff_given_or_variable(const ff_setup *setup, const char *given, const char *const *names,

@@ -56,15 +56,13 @@ formfit_status ff_read_image_url(const ff_setup *setup, ff_text url, ff_turn_par
 /* Also adds to `turn` what the conversation is to hold. */
 formfit_status ff_read_attachments(const ff_setup *setup, ff_turn *turn);
 
-/* A copy in the arena. `string` may be NULL. If memory runs out, the context says so. */
+/* Each copies to the arena. If memory runs out, the context says so. `string` may be NULL. */
+ff_text ff_keep_setting(const ff_setup *setup, ff_text text);
 const char *ff_keep_string(const ff_setup *setup, const char *string);
 
 /* An option, or else the first of `count` variables that is set; trimmed, and empty if none is. */
 ff_text ff_given_or_variable(const ff_setup *setup, const char *given, const char *const *names,
                              size_t count);
-
-/* What the options are called, by ff_sampling. */
-extern const char *const ff_sampling_names[FF_SAMPLING_COUNT];
 
 /* secrets.c */
 

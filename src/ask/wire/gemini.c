@@ -129,8 +129,7 @@ static void read_part(ff_reply *reply, const ff_value *part) {
     }
 }
 
-/* Thinking and the results of Google's own tools are counted apart from the reply and the prompt.
- */
+/* Thinking is counted apart from the reply, and the results of Google's tools from the prompt. */
 static void read_usage(formfit_usage *usage, const ff_value *counts) {
     ff_update_count(&usage->cache_read, counts, "cachedContentTokenCount");
     ff_update_count(&usage->reasoning, counts, "thoughtsTokenCount");

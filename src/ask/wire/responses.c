@@ -39,8 +39,7 @@ static void write_body(ff_buffer *out, const ff_query *query) {
         ff_write_turn_text(out, system);
         ff_put_char(out, ',');
     }
-    ff_write_shape(out, "'store':false,'input':");
-    ff_put_char(out, '[');
+    ff_write_shape(out, "'store':false,'input':[");
     if (system->part_count > 0 && !as_instructions) {
         write_turn(out, system);
     }

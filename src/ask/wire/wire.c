@@ -32,8 +32,7 @@ void ff_write_effort(ff_buffer *out, const ff_query *query, const char *shape) {
 
 void ff_write_tuning(ff_buffer *out, const ff_query *query) {
     if (query->max_tokens > 0) {
-        ff_write_key(out, ff_text_of(query->provider->cap_name));
-        ff_put_unsigned(out, query->max_tokens);
+        ff_write_count_member(out, query->provider->cap_name, query->max_tokens);
     }
     ff_write_sampling(out, query->sampling, query->provider->sampling_names);
 }
