@@ -8,8 +8,7 @@
 #include "files/folder.h"
 #include "files/place.h"
 
-/* The URIs that start with `prefix`, which ends with a slash or a colon, are the files of `path`.
- */
+/* The URIs that start with `prefix` are the files of `path`. It ends with a slash or a colon. */
 typedef struct served_folder {
     ff_text prefix;
     const char *path;

@@ -16,7 +16,8 @@ formfit_status ask_journal_open(formfit_context *context, ask_journal *journal, 
         return ff_fail_call(context, FORMFIT_UNREADABLE, "cannot write %s: %s", path,
                             strerror(errno));
     }
-    *journal = (ask_journal){path, descriptor, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *journal =
+        (ask_journal){path, descriptor, isatty(descriptor), .lock = PTHREAD_MUTEX_INITIALIZER};
     return FORMFIT_VALID;
 }
 
@@ -25,18 +26,13 @@ void ask_journal_write(ask_journal *journal, ff_text line) {
         return;
     }
     ff_buffer whole = {.allocator = &ff_system_allocator};
-    ff_put_text(&whole, line);
+    (journal->terminal ? cli_put_json_escaped : ff_put_text)(&whole, line);
     ff_put_char(&whole, '\n');
     pthread_mutex_lock(&journal->lock);
-    for (ff_text rest = cli_text(&whole); rest.length > 0 && !journal->failed;) {
-        ssize_t count = write(journal->descriptor, rest.data, rest.length);
-        if (count >= 0) {
-            rest = ff_text_from(rest, (size_t)count);
-        } else if (errno != EINTR) {
-            journal->failed = true;
-            cli_say("cannot write %s: %s", journal->path, strerror(errno));
-            ask_stop();
-        }
+    if (!journal->failed && !cli_write_all(journal->descriptor, cli_text(&whole))) {
+        journal->failed = true;
+        cli_say("cannot write %s: %s", journal->path, strerror(errno));
+        ask_stop();
     }
     pthread_mutex_unlock(&journal->lock);
     ff_buffer_free(&whole);

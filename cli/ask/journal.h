@@ -1,4 +1,4 @@
-/* A file that threads append whole lines to: the events, or the records of --resume. */
+/* A file that threads append whole lines of JSON to: the events, or the records of --resume. */
 #ifndef CLI_ASK_JOURNAL_H
 #define CLI_ASK_JOURNAL_H
 
@@ -9,6 +9,7 @@
 typedef struct ask_journal {
     const char *path; /* NULL if there is no file, and then nothing is written */
     int descriptor;
+    bool terminal;
     bool failed;
     pthread_mutex_t lock;
 } ask_journal;

@@ -12,10 +12,14 @@ static const struct {
     const char *name;
     const char *spelling; /* NULL if the command gets it in another way */
 } exceptions[] = {
-    {"target", "for"}, {"stall", "stall-timeout"}, {"api_key", NULL}, /* Other users could read it
-                                                                         in the list of processes.
-                                                                       */
-    {"prompt", NULL},  {"messages", NULL},         {"reply", NULL},   {"task", NULL},
+    {"target", "for"},
+    {"stall", "stall-timeout"},
+    /* Other users could read a key in the list of processes. */
+    {"api_key", NULL},
+    {"prompt", NULL},
+    {"messages", NULL},
+    {"reply", NULL},
+    {"task", NULL},
     {"timeout", NULL},
 };
 

@@ -10,6 +10,7 @@
 #include "base/quote.h"
 #include "batch/batch.h"
 #include "batch/lines.h"
+#include "files/place.h"
 #include "output/terminal.h"
 
 typedef struct prompts {
@@ -96,10 +97,7 @@ static formfit_status read_line(formfit_context *context, task *t, const ff_inpu
     formfit_status status =
         formfit_document_parse(context, &t->document, input->text.data, input->text.length);
     if (status != FORMFIT_VALID) {
-        formfit_error *errors = formfit_edit_errors(context);
-        for (size_t i = 0; errors && i < formfit_last_result(context)->error_count; i++) {
-            errors[i].line += errors[i].line > 0 && input->line > 0 ? input->line - 1 : 0;
-        }
+        ff_place_errors(context, input);
         return status;
     }
     t->options.prompt = formfit_json_string(formfit_document_json(t->document));

@@ -55,12 +55,12 @@ static int check_options(const cli_call *call) {
 static void print_partial(void *user, ff_text json) {
     (void)user;
     cli_output output = cli_output_new();
-    ff_put(&output.scratch, json.data
-                                ? "{\"status\":\"partial\",\"instanceLocation\":\"\",\"value\":"
-                                : "{\"status\":\"reset\"");
-    ff_put_text(&output.scratch, json);
-    ff_put_char(&output.scratch, '}');
-    cli_put_json_line(&output.out, cli_text(&output.scratch));
+    if (json.data) {
+        cli_put_partial(&output, FF_TEXT(""), json);
+    } else {
+        cli_start_interim(&output, "reset", FF_NO_TEXT);
+        cli_end_interim(&output);
+    }
     cli_output_flush(&output);
     cli_output_free(&output);
 }
@@ -119,13 +119,9 @@ static int ask_once(ask_session *session) {
     ask_catch_signals();
     formfit_outcome outcome;
     formfit_status status = ask_session_ask(session, call->context, options, &outcome);
-    if (!call->json && !options.listener.partial) {
-        return cli_report(call, call->context, NULL);
-    }
     cli_output output = cli_output_new();
-    ff_text record = formfit_record(call->context, outcome.members);
-    cli_allocated((void *)record.data);
-    cli_put_json_line(&output.out, record);
+    output.members = ff_text_of(outcome.members);
+    cli_put_result(&output, call, call->context, NULL);
     cli_output_flush(&output);
     cli_output_free(&output);
     return cli_exit_status(status);
@@ -144,6 +140,7 @@ static int ask(const cli_call *call, const formfit_schema *schema) {
 }
 
 static int run(cli_call *call) {
+    call->json |= cli_has(call, "partial");
     int exit_status = check_options(call);
     if (exit_status != 0) {
         return exit_status;

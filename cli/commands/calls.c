@@ -11,6 +11,7 @@ typedef struct parsing {
     unsigned flags;
     formfit_call_stream *stream;
     cli_output output; /* Of that stream */
+    ff_buffer location;
     bool line_is_open; /* On standard error */
 } parsing;
 
@@ -26,65 +27,47 @@ static formfit_status parse(formfit_context *context, const ff_input *input, voi
     return formfit_tools_parse(context, p->tools, input->text.data, input->text.length, p->flags);
 }
 
-/* Starts a record about one place in the value, as far as the key `member`. */
-static ff_buffer *start_record(parsing *p, const char *status, ff_text location,
-                               const char *member) {
-    ff_buffer *record = &p->output.scratch;
-    ff_buffer_clear(record);
-    ff_put_format(record, "{\"status\":\"%s\",\"instanceLocation\":", status);
-    ff_write_string(record, location);
-    if (member) {
-        ff_write_key(record, ff_text_of(member));
-    }
-    return record;
-}
-
-static void end_record(parsing *p) {
-    ff_put_char(&p->output.scratch, '}');
-    cli_put_json_line(&p->output.out, cli_text(&p->output.scratch));
+static void record(void *user, const char *status, ff_text location, const char *member,
+                   ff_text text) {
+    parsing *p = user;
+    ff_write_text_member(cli_start_interim(&p->output, status, location), member, text);
+    cli_end_interim(&p->output);
 }
 
 static void record_content(void *user, formfit_text text) {
-    ff_write_string(start_record(user, "partial", FF_TEXT("/content"), "append"), text);
-    end_record(user);
+    record(user, "partial", FF_TEXT("/content"), "append", text);
 }
 
 static void record_reasoning(void *user, formfit_text text) {
-    ff_write_string(start_record(user, "partial", FF_TEXT("/reasoning"), "append"), text);
-    end_record(user);
-}
-
-static ff_buffer location_of(size_t index, const char *rest) {
-    ff_buffer location = {.allocator = &ff_system_allocator};
-    ff_put_format(&location, "/calls/%zu%s", index, rest);
-    return location;
-}
-
-static void record_call(void *user, size_t index, formfit_text name) {
-    ff_buffer location = location_of(index, "/name");
-    ff_write_string(start_record(user, "partial", cli_text(&location), "value"), name);
-    end_record(user);
-    ff_buffer_free(&location);
-}
-
-static void record_argument(void *user, size_t index, formfit_text key, formfit_text json) {
-    ff_buffer location = location_of(index, "/arguments");
-    ff_put_pointer_name(&location, key);
-    ff_write_compacted(start_record(user, "partial", cli_text(&location), "value"), json);
-    end_record(user);
-    ff_buffer_free(&location);
-}
-
-static void record_withdrawn(void *user, size_t index) {
-    ff_buffer location = location_of(index, "");
-    start_record(user, "withdrawn", cli_text(&location), NULL);
-    end_record(user);
-    ff_buffer_free(&location);
+    record(user, "partial", FF_TEXT("/reasoning"), "append", text);
 }
 
 static void record_restart(void *user) {
-    start_record(user, "withdrawn", FF_TEXT("/content"), NULL);
-    end_record(user);
+    record(user, "withdrawn", FF_TEXT("/content"), NULL, FF_NO_TEXT);
+}
+
+static ff_text location_of(parsing *p, size_t index, const char *rest) {
+    ff_buffer_clear(&p->location);
+    ff_put_format(&p->location, "/calls/%zu%s", index, rest);
+    return cli_text(&p->location);
+}
+
+static void record_call(void *user, size_t index, formfit_text name) {
+    record(user, "partial", location_of(user, index, "/name"), "value", name);
+}
+
+static void record_withdrawn(void *user, size_t index) {
+    record(user, "withdrawn", location_of(user, index, ""), NULL, FF_NO_TEXT);
+}
+
+static void record_argument(void *user, size_t index, formfit_text key, formfit_text json) {
+    parsing *p = user;
+    location_of(p, index, "/arguments");
+    ff_put_pointer_name(&p->location, key);
+    ff_buffer *members = cli_start_interim(&p->output, "partial", cli_text(&p->location));
+    ff_write_key(members, FF_TEXT("value"));
+    ff_write_compacted(members, json);
+    cli_end_interim(&p->output);
 }
 
 static void show_content(void *user, formfit_text text) {
@@ -140,6 +123,7 @@ static int parse_streaming(parsing *p, const char *path) {
     p->stream = cli_allocated(formfit_call_stream_new(context, p->tools, p->flags,
                                                       p->call->json ? &for_programs : &for_people));
     ff_buffer reply = {.allocator = &ff_system_allocator};
+    p->location.allocator = &ff_system_allocator;
     p->output = cli_output_new();
     if (cli_read_stream(context, path, &reply, feed, p)) {
         formfit_call_stream_finish(context, p->stream);
@@ -151,6 +135,7 @@ static int parse_streaming(parsing *p, const char *path) {
                    &(ff_input){.name = path, .text = cli_text(&reply)});
     cli_output_flush(&p->output);
     cli_output_free(&p->output);
+    ff_buffer_free(&p->location);
     ff_buffer_free(&reply);
     formfit_call_stream_free(p->stream);
     return cli_exit_status(formfit_last_result(context)->status);

@@ -1,4 +1,3 @@
-#include "base/quote.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "inputs/schema.h"
@@ -23,12 +22,7 @@ static int extract_whole(const cli_call *call, const formfit_schema *schema, con
 }
 
 static void show_completed(void *user, formfit_text instance_location, formfit_text json) {
-    ff_buffer *out = &((progress *)user)->output.out;
-    ff_put(out, "{\"status\":\"partial\",\"instanceLocation\":");
-    ff_write_string(out, instance_location);
-    ff_put(out, ",\"value\":");
-    ff_put_text(out, json);
-    ff_put(out, "}\n");
+    cli_put_partial(&((progress *)user)->output, instance_location, json);
 }
 
 static void show_doomed(void *user, size_t offset) {
@@ -37,8 +31,9 @@ static void show_doomed(void *user, size_t offset) {
         /* The failure's record, under a status that says that the reply goes on. */
         ff_text record = formfit_record(own->call->context, "");
         const char *members = cli_allocated(record.data ? strchr(record.data, ',') : NULL);
-        ff_put_format(&own->output.out, "{\"status\":\"doomed\",\"offset\":%zu%s\n", offset,
-                      members);
+        ff_put_format(cli_start_interim(&own->output, "doomed", FF_NO_TEXT), ",\"offset\":%zu%.*s",
+                      offset, (int)strlen(members) - 1, members);
+        cli_end_interim(&own->output);
         return;
     }
     ff_text feedback = formfit_feedback(own->call->context);

@@ -3,7 +3,7 @@
 #include <poll.h>
 
 #include "commands/commands.h"
-#include "inputs/schema.h"
+#include "inputs/adapting.h"
 #include "mcp/relay.h"
 #include "output/report.h"
 #include "output/terminal.h"
@@ -70,12 +70,12 @@ static int open_guard(cli_call *call, connection *c) {
         .formats = schema.options.formats,
         .no_repair = cli_has(call, "no-repair"),
         .drop_nulls = cli_has(call, "drop-nulls"),
+        .adapt = cli_has(call, "for"),
+        .target = cli_target(call),
         .warn = cli_has(call, "warn"),
         .log_values = cli_has(call, "log-values"),
     };
     cli_schema_close(&schema);
-    options.adapt =
-        cli_has(call, "for") && formfit_target_parse(cli_value(call, "for"), &options.target);
     if (exit_status == 0 &&
         formfit_guard_new(call->context, &c->relay.guard, &options) != FORMFIT_VALID) {
         return cli_usage_error(call, "%s",

@@ -27,16 +27,6 @@ int cli_usage_error(const cli_call *call, const char *format, ...) {
     return CLI_EXIT_USAGE;
 }
 
-static const cli_option *find_option(const cli_command *command, ff_text name) {
-    const cli_option *option;
-    for (size_t i = 0; (option = cli_option_at(command, i)) != NULL; i++) {
-        if (ff_text_is(name, option->name)) {
-            break;
-        }
-    }
-    return option;
-}
-
 static int unknown_option(const cli_call *call, const char *word, ff_text name) {
     ff_nearest nearest = {.wanted = name};
     const cli_option *option;
@@ -110,7 +100,7 @@ static int read_option(cli_call *call, char **words, size_t count, size_t *at) {
     const char *word = strcmp(words[*at], "-h") == 0 ? "--help" : words[*at];
     bool is_long = word[1] == '-';
     ff_text name = {word + 1 + is_long, strcspn(word + 1 + is_long, "=")};
-    const cli_option *option = is_long ? find_option(call->command, name) : NULL;
+    const cli_option *option = is_long ? cli_find_option(call->command, name) : NULL;
     if (!option) {
         return unknown_option(call, word, name);
     }
@@ -153,13 +143,13 @@ static formfit_options options_of(const cli_call *call) {
                                          FORMFIT_ROLE_OUTPUT};
     return (formfit_options){
         .role = roles[cli_choice(call, "role", -1) + 1],
+        .remedies = cli_remedies_for(call->command),
         .limits.depth = cli_count(call, "max-depth", 0),
         .limits.document_bytes = cli_count(call, "max-document-bytes", 0),
         .limits.schema_bytes = cli_count(call, "max-schema-bytes", 0),
         .limits.subschemas = cli_count(call, "max-subschemas", 0),
         .limits.pattern_bytes = cli_count(call, "max-pattern-bytes", 0),
         .limits.reply_bytes = cli_count(call, "max-reply-bytes", 0),
-        .remedies = cli_remedies,
         .limits.repairs = cli_count(call, "max-repairs", 0),
         .limits.errors = cli_count(call, "max-errors", 0),
         .limits.quoted_chars = cli_count(call, "max-quoted-chars", 0),
@@ -172,7 +162,7 @@ static formfit_options options_of(const cli_call *call) {
 static bool asks_for_records(const cli_command *command, char **words, size_t count) {
     for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
         if (strcmp(words[i], "--json") == 0) {
-            return find_option(command, FF_TEXT("json")) != NULL;
+            return cli_find_option(command, FF_TEXT("json")) != NULL;
         }
     }
     return false;

@@ -30,11 +30,11 @@ typedef struct cli_option {
     bool required;
 } cli_option;
 
+/* The choices of --dialect and of --for. */
+const char *cli_dialect_at(size_t index);
 const char *cli_target_at(size_t index);
 
 /* Shared tables, which the frame itself acts on. Every command takes the limits and --help. */
-extern const formfit_remedy cli_remedies[];
-
 extern const cli_option cli_json_option[];    /* --json */
 extern const cli_option cli_lines_options[];  /* --lines, --jobs */
 extern const cli_option cli_role_option[];    /* --role */
@@ -88,9 +88,10 @@ struct cli_call {
 
 /* The command's options in turn, the shared ones too: the one at `index`, or NULL past the last. */
 const cli_option *cli_option_at(const cli_command *command, size_t index);
+const cli_option *cli_find_option(const cli_command *command, ff_text name);
 
-/* The choices of --dialect. */
-const char *cli_dialect_at(size_t index);
+/* The remedies, without those that name an option which this command lacks. Call it once. */
+const formfit_remedy *cli_remedies_for(const cli_command *command);
 
 /* The option's choice at `index`. It is absent past the last. */
 ff_text cli_choice_at(const cli_option *option, size_t index);

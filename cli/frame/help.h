@@ -1,4 +1,4 @@
-/* What is written from the commands' tables: help, the manual page and shell completions. */
+/* Help, written from the commands' tables, and the words that the manual page shares with it. */
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 

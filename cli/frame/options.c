@@ -17,6 +17,10 @@ const char *cli_dialect_at(size_t index) {
     return formfit_dialect_name((formfit_dialect)index);
 }
 
+const char *cli_target_at(size_t index) {
+    return formfit_target_name((formfit_target)index);
+}
+
 const cli_option cli_role_option[] = {
     {"role", CLI_CHOICE, "ROLE", .help = "Word errors as about a tool's arguments or its result",
      .choices = "input output"},
@@ -80,8 +84,14 @@ const cli_option *cli_option_at(const cli_command *command, size_t index) {
     return option || command->without_limits ? option : take_option(cli_limit_options, &index);
 }
 
-const char *cli_target_at(size_t index) {
-    return formfit_target_name((formfit_target)index);
+const cli_option *cli_find_option(const cli_command *command, ff_text name) {
+    const cli_option *option;
+    for (size_t i = 0; (option = cli_option_at(command, i)) != NULL; i++) {
+        if (ff_text_is(name, option->name)) {
+            break;
+        }
+    }
+    return option;
 }
 
 ff_text cli_choice_at(const cli_option *option, size_t index) {

@@ -1,7 +1,7 @@
 /* What the command's users type to change each setting that an error can concern. */
 #include "frame/command.h"
 
-const formfit_remedy cli_remedies[] = {
+static const formfit_remedy remedies[] = {
     {"limits.depth", "--max-depth"},
     {"limits.document_bytes", "--max-document-bytes"},
     {"limits.schema_bytes", "--max-schema-bytes"},
@@ -24,5 +24,16 @@ const formfit_remedy cli_remedies[] = {
     {"list_timeout", "--list-timeout"},
     {"mendable", "formfit extract"},
     {"second_value", "pass --lines, or name the file .jsonl"},
-    {0},
 };
+
+const formfit_remedy *cli_remedies_for(const cli_command *command) {
+    static formfit_remedy chosen[FF_COUNT(remedies) + 1];
+    size_t count = 0;
+    for (size_t i = 0; i < FF_COUNT(remedies); i++) {
+        const char *dashes = strstr(remedies[i].text, "--");
+        if (!dashes || cli_find_option(command, (ff_text){dashes + 2, strcspn(dashes + 2, " ,")})) {
+            chosen[count++] = remedies[i];
+        }
+    }
+    return chosen;
+}

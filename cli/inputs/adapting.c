@@ -14,9 +14,13 @@ const cli_option cli_adapt_options[] = {
     {0},
 };
 
+static const char *tool_form_at(size_t index) {
+    return formfit_tool_form_name((formfit_tool_form)index);
+}
+
 const cli_option cli_tool_form_option[] = {
     {"tool-form", CLI_CHOICE, "FORM", .help = "With --tools, the API that the list is for",
-     .choices = "default chat responses messages gemini converse"},
+     .choice = tool_form_at},
     {0},
 };
 
@@ -26,11 +30,7 @@ const cli_option cli_tool_option[] = {
 };
 
 formfit_target cli_target(const cli_call *call) {
-    formfit_target target = FORMFIT_TARGET_PORTABLE;
-    if (cli_has(call, "for")) {
-        formfit_target_parse(cli_value(call, "for"), &target);
-    }
-    return target;
+    return (formfit_target)cli_choice(call, "for", FORMFIT_TARGET_PORTABLE);
 }
 
 /* A file of JSON Lines has one tool on each line. The lines keep their numbers. */

@@ -1,6 +1,5 @@
 /* What `adapt`, `encode`, `restore` and `calls` share: a schema or a tool list, adapted as the
- * options say.
- */
+ * options say. */
 #ifndef CLI_ADAPTING_H
 #define CLI_ADAPTING_H
 

@@ -67,11 +67,9 @@ int cli_schema_open(const cli_call *call, cli_schema *schema, const char *path) 
         .file.bytes.allocator = &ff_system_allocator,
         .path.allocator = &ff_system_allocator,
         .options.formats = formats[cli_choice(call, "formats", -1) + 1],
+        .options.dialect = (formfit_dialect)cli_choice(call, "dialect", FORMFIT_DIALECT_2020_12),
+        .options.dialect_chosen = cli_has(call, "dialect"),
     };
-    schema->options.dialect_chosen = cli_has(call, "dialect");
-    if (schema->options.dialect_chosen) {
-        formfit_dialect_parse(cli_value(call, "dialect"), &schema->options.dialect);
-    }
     path = path ? split_pointer(schema, path) : NULL;
     if (path &&
         cli_file_read(call->context, &schema->file, path, FF_CONTENT_SCHEMA) != FORMFIT_VALID) {

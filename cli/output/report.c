@@ -45,6 +45,38 @@ void cli_put_json_line(ff_buffer *out, ff_text json) {
     ff_put_char(out, '\n');
 }
 
+/* Only for a terminal must the whole record be escaped afterwards. */
+static ff_buffer *interim_buffer(cli_output *output) {
+    return cli_stdout.terminal ? &output->scratch : &output->out;
+}
+
+ff_buffer *cli_start_interim(cli_output *output, const char *status, ff_text location) {
+    ff_buffer *record = interim_buffer(output);
+    ff_buffer_clear(&output->scratch);
+    ff_put(record, "{\"status\":\"");
+    ff_put(record, status);
+    ff_put_char(record, '"');
+    if (location.data) {
+        ff_put(record, ",\"instanceLocation\":");
+        ff_write_string(record, location);
+    }
+    return record;
+}
+
+void cli_end_interim(cli_output *output) {
+    ff_put(interim_buffer(output), "}\n");
+    if (cli_stdout.terminal) {
+        cli_put_json_escaped(&output->out, cli_text(&output->scratch));
+    }
+}
+
+void cli_put_partial(cli_output *output, ff_text location, ff_text json) {
+    ff_buffer *record = cli_start_interim(output, "partial", location);
+    ff_put(record, ",\"value\":");
+    ff_put_text(record, json);
+    cli_end_interim(output);
+}
+
 static void put_record(cli_output *output, formfit_context *context, const ff_input *input,
                        bool with_source) {
     ff_buffer *members = &output->scratch;

@@ -38,6 +38,14 @@ void cli_output_free(cli_output *output);
 /* One line of JSON, for standard output. */
 void cli_put_json_line(ff_buffer *out, ff_text json);
 
+/* A record about a reply that is still arriving. `location` may be absent. Write any more members
+ * to the buffer that the first returns. */
+ff_buffer *cli_start_interim(cli_output *output, const char *status, ff_text location);
+void cli_end_interim(cli_output *output);
+
+/* One such record, with the value that stands at `location` so far, as JSON on one line. */
+void cli_put_partial(cli_output *output, ff_text location, ff_text json);
+
 /* As cli_report(), into `output`, and a record also says where the input came from. Threads may
  * call it at once. */
 void cli_put_result(cli_output *output, const cli_call *call, formfit_context *context,

@@ -1,7 +1,5 @@
 #include "output/terminal.h"
 
-#include "files/file.h"
-
 #include <errno.h>
 #include <locale.h>
 #include <poll.h>
@@ -9,6 +7,7 @@
 #include <sys/stat.h>
 #include <wchar.h>
 
+#include "files/file.h"
 #include "output/report.h"
 
 cli_stream cli_stdout = {.descriptor = STDOUT_FILENO};
@@ -40,7 +39,7 @@ void cli_streams_detect(void) {
     }
 }
 
-static bool write_all(int descriptor, ff_text text) {
+bool cli_write_all(int descriptor, ff_text text) {
     while (text.length > 0) {
         ssize_t written = write(descriptor, text.data, text.length);
         if (written >= 0) {
@@ -53,14 +52,14 @@ static bool write_all(int descriptor, ff_text text) {
 }
 
 void cli_write(const cli_stream *stream, ff_text text) {
-    if (!write_all(stream->descriptor, text) && stream->descriptor == STDOUT_FILENO) {
+    if (!cli_write_all(stream->descriptor, text) && stream->descriptor == STDOUT_FILENO) {
         cli_say("cannot write to standard output: %s", strerror(errno));
         _exit(CLI_EXIT_USAGE);
     }
 }
 
 void cli_out_of_memory(void) {
-    write_all(STDERR_FILENO, FF_TEXT("formfit: out of memory\n"));
+    cli_write_all(STDERR_FILENO, FF_TEXT("formfit: out of memory\n"));
     _exit(CLI_EXIT_UNDECIDED);
 }
 
@@ -104,7 +103,7 @@ void cli_say(const char *format, ...) {
     ff_put(&line, "formfit: ");
     cli_put_escaped(&line, cli_text(&message));
     ff_put_char(&line, '\n');
-    write_all(STDERR_FILENO, cli_text(&line));
+    cli_write_all(STDERR_FILENO, cli_text(&line));
     ff_buffer_free(&line);
     ff_buffer_free(&message);
 }

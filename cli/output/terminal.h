@@ -20,6 +20,9 @@ extern bool cli_streams_joined; /* Both go to one place. */
 
 void cli_streams_detect(void);
 
+/* On failure, errno says why. */
+bool cli_write_all(int descriptor, ff_text text);
+
 /* A failure to write to standard output ends the program, since results would be lost. */
 void cli_write(const cli_stream *stream, ff_text text);
 

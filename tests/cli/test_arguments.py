@@ -96,3 +96,10 @@ def test_results_that_cannot_be_written_are_a_failure(program, tmp_path):
         )
     assert done.returncode == 2
     assert b"cannot write to standard output" in done.stderr
+
+
+def test_a_message_advises_only_options_that_its_command_takes(formfit, write):
+    two = write("two.json", "{} {}")
+    assert "--lines" in formfit("validate", write("any.json", {}), two).out
+    assert "a second value" in formfit("check", two).out
+    assert "--lines" not in formfit("check", two).out

@@ -386,6 +386,11 @@ def test_partial_values_come_before_the_record(ask):
     assert partials[-1]["value"] == last["value"] == GOOD
 
 
+def test_partial_implies_a_record_for_a_fault_before_the_first_call(ask):
+    run = ask("openai", [], "--partial", "--attach", "missing.png")
+    assert run.record["status"] == "unreadable"
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

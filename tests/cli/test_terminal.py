@@ -73,6 +73,20 @@ def test_no_input_steers_the_terminal(screen, write, options):
     assert not re.search("[\0-\t\v-\x1f\x7f-\x9f\u202e]", shown)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["extract", "s.json", "reply.txt", "--stream", "--json"],
+        ["ask", "s.json", "--reply", "reply.txt", "--events", "-"],
+    ],
+)
+def test_no_reply_steers_the_terminal_through_a_record_or_an_event(screen, write, command):
+    write("reply.txt", '{"a\x9b\u202e": "b\x9b"}')
+    shown = screen(*command)
+    assert "\\u202e" in shown
+    assert not re.search("[\x9b\u202e]", shown)
+
+
 def test_a_lone_value_is_indented(screen):
     assert screen("inputs", "s.json") == '{\n  "required": [],\n  "properties": {}\n}\n'
 

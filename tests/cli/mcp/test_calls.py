@@ -152,6 +152,7 @@ def test_a_reference_reads_no_file(guard, tmp_path):
     guard.lists(tool("t", {"a": {"$ref": (tmp_path / "never.json").as_uri()}}))
     guard.passes(call(1, {"a": 1}, "t"))
     assert guard.events[0]["decision"] == "unusable_input"
+    assert "--resource" not in guard.log  # The guard has no such option.
 
 
 @pytest.mark.parametrize("fault", [b'{"not":' * 5000 + b"{}" + b"}" * 5000, b'{"a":1,"a":2}'])
