@@ -49,7 +49,7 @@ static const struct {
     {FF_OPENS_WITH_THAT, "^that"},
     {FF_ASKS, "^what ^which ^who ^where could_you can_you you_mean"},
     {FF_GOES_ON, "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from "
-                 "json_format your_format "
+                 "json_format required_format requested_format your_format "
                  "action tool_input else next source* confidence"},
     {FF_ANNOUNCES,
      "correct* fix* actually wait sorry oops apolog* final no updated revised mean* rather again "

@@ -82,7 +82,9 @@ static ff_text spelling_of(const ff_fitter *fitter, const ff_value *number) {
 }
 
 ff_reading *ff_fit_to_string(ff_fitter *fitter, const ff_view *view, const ff_value *number) {
-    if (!(fitter->fits & FF_FIT_TO_STRING) || !(view->named & FF_STRINGS)) {
+    /* 9.4e+21 is how a program prints a long number whose digits it has lost. */
+    if (!(fitter->fits & FF_FIT_TO_STRING) || !(view->named & FF_STRINGS) ||
+        memchr(number->text, '+', number->length)) {
         return NULL;
     }
     return ff_new_reading(fitter, ff_new_scalar(fitter, FF_STRING, spelling_of(fitter, number)),
