@@ -12,20 +12,21 @@ static const struct {
     {FF_DISOWNS,
      "an_example a_sample example_# dummy made_up made_it_up invented fictional hypothetical* "
      "placeholder* please_paste please_provide please_send please_upload please_share "
-     "please_attach send_me once_you from_now_on "
-     "ready_when say_continue part_#_of will_follow next_message ein_beispiel un_ejemplo "
-     "un_exemple um_exemplo un_esempio の例 请提供 示例"},
+     "please_attach send_me once_you from_now_on ready_when say_continue part_#_of will_follow "
+     "next_message ein_beispiel un_ejemplo un_exemple um_exemplo un_esempio の例 请提供 示例"},
     {FF_ILLUSTRATES,
      "example* e_g for_instance such_as something_like a_template sample_out* illustrat* "
-     "mock_data typical* might ^please to_fill will_answer will_reply will_respond should_look "
-     "this_shape this_form* beispiel* ejemplo* exempl* esempi* voorbeeld* ример przykład örnek "
-     "例： 例: 例如 下格式 existing error$ exception$ traceback$ 例え 예시"},
+     "mock_data typical* might ^please a_blank to_fill can_fill fill_in_th* fill_out will_answer "
+     "will_reply will_respond should_look this_shape this_form* beispiel* ejemplo* exempl* "
+     "esempi* voorbeeld* ример przykład örnek 例： 例: 例如 下格式 existing error$ exception$ "
+     "traceback$ "
+     "例え 예시 valid_values options_are allowed"},
     {FF_NAMES_TASK,
      "this_example your_example the_example example_com example_org please_find please_see"},
     {FF_QUOTES,
      "input original before previous* earlier old current draft attempt sample template expected "
      "format$ wrong incorrect bad error not never don_t avoid observation sent wrote gave "
-     "provided said says contains tool_res* function_res*"},
+     "provided said says contains tool_res* function_res* ^document$ it_reads"},
     {FF_ASSERTS, "is$ are$ be$ get$ gives$ use$ so$ extracted$ answer$ result$ boxed$"},
     {FF_DOUBTS,
      "not never no t cannot if unless but would could maybe perhaps instead was were wrong "
@@ -36,11 +37,13 @@ static const struct {
     {FF_IS_UNABLE, "i_cannot i_can_t i_m_unable i_am_unable i_have_not i_haven_t i_won_t i_need"},
     {FF_IS_ALTERNATIVE, "^or ^alternatively"},
     {FF_RETRACTS,
-     "wait, sorry, apologies, actually, oops hmm ^but ^actually ^oh ^no, ^correction, "
-     "^edit, ^update, ^ps "
-     "^change ^replace ^remove ^drop ^swap ^ignore disregard never_mind kidding second_thought "
-     "should_be let_me_re* let_me_fix let_me_correct that_back wait_no hold_on hang_on i_forgot "
-     "i_mis* this_is_not tell_me_wh* not_use_it not_use_th* t_use_it t_use_th*"},
+     "wait, sorry, apologies, actually, oops hmm ^but ^actually ^oh ^no, ^correction, ^edit, "
+     "^update, ^ps ^change ^replace ^remove ^drop ^swap ^ignore ignore_th* ignore_it "
+     "please_ignore disregard never_mind kidding second_thought should_be let_me_re* let_me_fix "
+     "let_me_correct that_back wait_no hold_on hang_on i_forgot i_mis* this_is_not tell_me_wh* "
+     "not_use_it not_use_th* t_use_it t_use_th* wait_that wait_i ^make_that scratch_that "
+     "on_reflection or_rather my_bad made_an_error me_for_the_rest be_continued ^nope ^hm "
+     "^corrected, ^pardon, ^nein, ^non, ^warte ^espera, ^Нет 是错的"},
     {FF_FAULTS,
      "wrong incorrect* mistake typo guess not_sure truncated continued falsch* korrektur faux "
      "erreur correcci* errad* sbagli* еверн шибк справлен 不对 更正 忽略 訂正 間違 틀렸"},
@@ -48,9 +51,10 @@ static const struct {
     {FF_POINTS_BACK, "that, this, above,"},
     {FF_OPENS_WITH_THAT, "^that"},
     {FF_ASKS, "^what ^which ^who ^where could_you can_you you_mean"},
-    {FF_GOES_ON, "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from "
-                 "json_format required_format requested_format your_format "
-                 "action tool_input else next source* confidence"},
+    {FF_GOES_ON,
+     "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from json_format "
+     "required_format requested_format your_format action tool_input else next source* "
+     "confidence"},
     {FF_ANNOUNCES,
      "correct* fix* actually wait sorry oops apolog* final no updated revised mean* rather again "
      "over instead valid mistake should here answer result output"},

@@ -25,7 +25,7 @@ enum {
     FF_GOES_ON = 1 << 16,   /* It explains, cites or offers more. */
     FF_ANNOUNCES = 1 << 17, /* "Here", "corrected" */
 
-    FF_MOST_CUES = 384,
+    FF_MOST_CUES = 448,
     FF_CUE_BUCKETS = 1024
 };
 

@@ -23,7 +23,8 @@ static const char empty_call_keys[] = "arguments args kwargs parameters params i
 static const char refusal_keys[] =
     "error errors refusal exception warning warnings example "
     "examples schema not except exclude excluded rejected denied blocked "
-    "wrong incorrect invalid bad old previous before original draft no non without illegal "
+    "wrong incorrect invalid bad old previous before original draft eliminated discarded removed "
+    "skipped worst loser no non without illegal "
     "forbidden avoid "
     "missing unknown alternative alternatives clarifying clarification";
 
