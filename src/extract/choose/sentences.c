@@ -45,9 +45,10 @@ static const struct {
      "on_reflection or_rather my_bad made_an_error me_for_the_rest be_continued ^nope ^hm "
      "^corrected, ^pardon, ^nein, ^non, ^warte ^espera, ^Нет 是错的"},
     {FF_FAULTS,
-     "wrong incorrect* mistake typo guess not_sure truncated continued falsch* korrektur faux "
+     "wrong incorrect* mistake typo inaccurate untrue guess not_sure truncated continued falsch* "
+     "korrektur faux "
      "erreur correcci* errad* sbagli* еверн шибк справлен 不对 更正 忽略 訂正 間違 틀렸"},
-    {FF_IS_OWN, "i my above ^that ^this ^these"},
+    {FF_IS_OWN, "i my above ^that ^this ^these this_is"},
     {FF_POINTS_BACK, "that, this, above,"},
     {FF_OPENS_WITH_THAT, "^that"},
     {FF_ASKS, "^what ^which ^who ^where could_you can_you you_mean"},
