@@ -3,6 +3,7 @@
 #include <formfit/validate.h>
 
 #include "json/parse.h"
+#include "json/scan.h"
 
 /* The text's block is zeros, the copy, and its padding. */
 enum {
