@@ -30,6 +30,7 @@ enum {
     FF_STRINGS = 1 << FF_STRING,
     FF_ARRAYS = 1 << FF_ARRAY,
     FF_OBJECTS = 1 << FF_OBJECT,
+    FF_PLAIN_LITERALS = FF_NULLS | FF_BOOLEANS | 1 << FF_INTEGER,
     FF_CONTAINERS = FF_ARRAYS | FF_OBJECTS,
     FF_ALL_KINDS = (1 << (FF_OBJECT + 1)) - 1
 };
@@ -66,6 +67,11 @@ FF_INLINE ff_text ff_value_text(const ff_value *value) {
 
 FF_INLINE bool ff_string_is(const ff_value *value, const char *string) {
     return ff_is(value, FF_STRINGS) && ff_text_is(ff_value_text(value), string);
+}
+
+/* Whether it equals another such value only if both are spelt alike. */
+FF_INLINE bool ff_is_plain_literal(const ff_value *value) {
+    return ff_is(value, FF_PLAIN_LITERALS) && !(value->text[0] == '-' && value->text[1] == '0');
 }
 
 /* The entry after `value` and all that it holds. Not for keys. */

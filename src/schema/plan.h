@@ -98,6 +98,9 @@ typedef struct ff_number_rules {
 /* `enum` or `const`. A node with both has two, linked. */
 typedef struct ff_choices {
     ff_names strings;
+    /* The spellings of its null, booleans and integers. NULL if it has a whole number that is not
+     * spelt plainly, or no such members at all. */
+    const ff_names *literals;
     ff_kinds kinds; /* Of all members; a number counts as every kind that could equal it. */
     bool is_const;
     uint32_t count;
@@ -128,11 +131,13 @@ typedef struct ff_branches {
     uint32_t count;
 } ff_branches;
 
-/* A property whose value, if it is a string, rules out most branches of a union. */
+/* A property whose value, if it is of some kinds, rules out most branches of a union, or most
+ * conditions of an `allOf`. */
 typedef struct ff_discriminator {
     ff_value key;
+    ff_kinds kinds; /* FF_STRINGS or FF_PLAIN_LITERALS */
     ff_names values;
-    /* The branches that are left by each of `values`, then by any other string, and last by an
+    /* The branches that are left by each of `values`, then by any other such value, and last by an
      * object without the property. */
     const ff_branches *left;
 } ff_discriminator;
@@ -159,16 +164,24 @@ FF_INLINE bool ff_is_union(const ff_step *step) {
     return step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
 }
 
+/* The discriminator of a union, if it goes by strings. */
+FF_INLINE const ff_discriminator *ff_string_discriminator(const ff_step *step) {
+    const ff_discriminator *by = step->discriminator;
+    return by && by->kinds == FF_STRINGS ? by : NULL;
+}
+
 /* How the evaluator judges a value, and what it is given to do so. */
 typedef enum ff_method {
     FF_ACCEPT,
     FF_REJECT,
-    FF_BY_STEP,    /* The one step of a node that bears on the value */
-    FF_BY_STEPS,   /* A node with steps */
-    FF_WITH_CARE,  /* A node that needs tracking, or applies one that does */
-    FF_BY_CHOICES, /* A node's choices, and then its rules */
-    FF_BY_NAME,    /* The strings of one `enum` or `const` */
-    FF_BY_NUMBER,  /* The rest each take the rules for their kind of value. */
+    FF_BY_STEP,     /* The one step of a node that bears on the value */
+    FF_BY_STEPS,    /* A node with steps */
+    FF_WITH_CARE,   /* A node that needs tracking */
+    FF_BY_DECLARED, /* One with `unevaluated*`: by its steps if it declares each child */
+    FF_IN_SCOPE,    /* One that enters a scope, and then goes by its steps */
+    FF_BY_CHOICES,  /* A node's choices, and then its rules */
+    FF_BY_NAME,     /* The strings of one `enum` or `const` */
+    FF_BY_NUMBER,   /* The rest each take the rules for their kind of value. */
     FF_BY_STRING,
     FF_BY_ITEMS, /* With no prefix and no `contains` */
     FF_BY_ARRAY,
@@ -224,6 +237,13 @@ struct ff_node {
     const ff_resource *resource;
     uint32_t index; /* Below the schema's `node_count`, for side tables */
 };
+
+FF_INLINE const ff_node *ff_unevaluated_schema(const ff_node *node, ff_kind kind) {
+    if (kind == FF_OBJECT) {
+        return node->unevaluated_properties;
+    }
+    return kind == FF_ARRAY ? node->unevaluated_items : NULL;
+}
 
 typedef struct ff_route {
     ff_method method;

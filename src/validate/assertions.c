@@ -131,12 +131,6 @@ FF_INLINE ff_verdict check_equal(ff_evaluator *evaluator, const ff_value *a, con
                    ? FF_PASSES
                    : FF_FAILS;
     }
-    /* A plain integer has one spelling, unless it is -0. */
-    if (ff_kind_of(a) == FF_INTEGER && ff_kind_of(b) == FF_INTEGER && *a->text != '-' &&
-        *b->text != '-') {
-        return a->length == b->length && ff_equal_padded(a->text, b->text, a->length) ? FF_PASSES
-                                                                                      : FF_FAILS;
-    }
     if (a->tag != b->tag && !ff_is(a, FF_NUMBERS)) {
         return FF_FAILS;
     }
@@ -156,10 +150,12 @@ ff_verdict ff_check_choice(ff_evaluator *evaluator, const ff_choices *choices,
     if (ff_is(value, FF_NULLS | FF_BOOLEANS)) {
         return FF_PASSES;
     }
-    if (ff_is(value, FF_STRINGS)) {
+    const ff_names *spellings = ff_is(value, FF_STRINGS)     ? &choices->strings
+                                : ff_is_plain_literal(value) ? choices->literals
+                                                             : NULL;
+    if (spellings) {
         evaluator->steps -= value->length / FF_BYTES_PER_STEP;
-        return ff_names_probe_string(&choices->strings, value, &evaluator->steps) ? FF_PASSES
-                                                                                  : FF_FAILS;
+        return ff_names_probe_string(spellings, value, &evaluator->steps) ? FF_PASSES : FF_FAILS;
     }
     ff_verdict found = FF_FAILS;
     if (choices->count <= FEW_CHOICES) {

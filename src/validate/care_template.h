@@ -51,12 +51,7 @@ static const ff_node *take_any_branch(ff_evaluator *evaluator, progress *p) {
         return take_dependent(evaluator, p);
     }
     const ff_node *branch = take_branch(p);
-    if (p->step->operation != FF_DYNAMIC_REF || !evaluator->scope) {
-        return branch;
-    }
-    evaluator->steps -= (int64_t)evaluator->scope->depth *
-                        (2 + (int64_t)p->step->anchor.length / FF_BYTES_PER_STEP);
-    return ff_step_target(p->step, evaluator->scope);
+    return p->step->operation == FF_DYNAMIC_REF ? dynamic_target(evaluator, p->step) : branch;
 }
 
 /* Applies the frame's steps until a branch needs a frame of its own, and returns that; or NULL. */
@@ -110,7 +105,7 @@ FF_NOINLINE static bool open_frame(ff_evaluator *evaluator, frame *f, subject *s
     if (!ff_evaluator_spend(evaluator, STEPS_PER_FRAME)) {
         return false;
     }
-    if (f->asked != UNTRACKED || unevaluated_schema(node, kind)) {
+    if (f->asked != UNTRACKED || ff_unevaluated_schema(node, kind)) {
         s->words = s->words ? s->words : (uint32_t)(count_children(evaluator, s->value) / 64 + 2);
         f->marks = (uint32_t)ff_push_marks(evaluator, s->words);
         if (!f->marks) {
@@ -167,7 +162,7 @@ FF_NOINLINE static void remember(ff_evaluator *evaluator, const frame *f, const 
 /* The outermost frame of a report leaves its own `unevaluated*` aside. */
 FF_INLINE void close_frame(ff_evaluator *evaluator, frame *f, const subject *s) {
     const ff_node *schema = f->marks && f->node && f->at.verdict != FF_FAILS
-                                ? unevaluated_schema(f->node, ff_kind_of(s->value))
+                                ? ff_unevaluated_schema(f->node, ff_kind_of(s->value))
                                 : NULL;
     if (schema && f->asked != MARKS_ONLY) {
         f->at.verdict =

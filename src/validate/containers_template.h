@@ -212,6 +212,17 @@ static ff_verdict check_values(ff_evaluator *evaluator, const void *operand,
     return FF_PASSES;
 }
 
+/* Most objects have none of a few keys that have dependents, and that is quickly seen. */
+FF_INLINE bool may_have_dependents(ff_evaluator *evaluator, const ff_object_rules *rules,
+                                   const ff_value *object) {
+    const uint32_t few = 4;
+    bool found = rules->dependency_count > few;
+    for (uint32_t i = 0; i < rules->dependency_count && !found; i++) {
+        found = guess_key(evaluator, object, rules->dependencies[i].key) != NULL;
+    }
+    return found;
+}
+
 FF_NOINLINE static ff_verdict
 check_rare_rules(ff_evaluator *evaluator, const ff_object_rules *rules, const ff_value *object) {
     if (rules->min_properties > 0 || rules->max_properties != FF_UNBOUNDED) {
@@ -220,8 +231,9 @@ check_rare_rules(ff_evaluator *evaluator, const ff_object_rules *rules, const ff
             return FF_FAILS;
         }
     }
-    ff_verdict verdict =
-        rules->dependency_count ? ff_check_dependencies(evaluator, rules, object) : FF_PASSES;
+    ff_verdict verdict = may_have_dependents(evaluator, rules, object)
+                             ? ff_check_dependencies(evaluator, rules, object)
+                             : FF_PASSES;
     if (rules->property_names) {
         FF_EACH_MEMBER(key, object) {
             if (verdict == FF_FAILS) {
@@ -237,10 +249,10 @@ static ff_verdict check_object(ff_evaluator *evaluator, const void *operand,
                                const ff_value *value) {
     ff_verdict verdict = check_rare_rules(evaluator, operand, value);
     if (FF_LIKELY(verdict == FF_PASSES)) {
-        return check_members(evaluator, operand, value);
+        return check_each_member(evaluator, operand, value);
     }
     return verdict == FF_FAILS ? verdict
-                               : ff_both(verdict, check_members(evaluator, operand, value));
+                               : ff_both(verdict, check_each_member(evaluator, operand, value));
 }
 
 /* `marks` is the set that takes what matches, or 0. */

@@ -7,10 +7,7 @@
 #define FF_VALIDATE_EVALUATOR_TEMPLATE_H
 
 #include "validate/care_template.h"
-
-enum {
-    MOST_NESTED_STEPS = 192
-};
+#include "validate/declared_template.h"
 
 #define ALL_KEYS UINT32_MAX
 
@@ -62,18 +59,20 @@ FF_INLINE ff_verdict check_branches(ff_evaluator *evaluator, combination how, ff
 typedef ff_verdict step_checker(ff_evaluator *evaluator, const ff_step *step,
                                 const ff_value *value);
 
-FF_INLINE ff_branches branches_of(const ff_step *step) {
-    return (ff_branches){step->branches, step->count};
-}
-
 static ff_verdict check_reference(ff_evaluator *evaluator, const ff_step *step,
                                   const ff_value *value) {
     return judge_branch(evaluator, step->branches[0], value);
 }
 
+static ff_verdict check_dynamic_reference(ff_evaluator *evaluator, const ff_step *step,
+                                          const ff_value *value) {
+    return judge_branch(evaluator, dynamic_target(evaluator, step), value);
+}
+
 static ff_verdict check_all_of(ff_evaluator *evaluator, const ff_step *step,
                                const ff_value *value) {
-    return check_branches(evaluator, EVERY, branches_of(step), SOME_FAILED, value, ALL_KEYS);
+    return check_branches(evaluator, EVERY, branches_left(evaluator, step, value), SOME_FAILED,
+                          value, ALL_KEYS);
 }
 
 static ff_verdict check_not(ff_evaluator *evaluator, const ff_step *step, const ff_value *value) {
@@ -112,12 +111,28 @@ static ff_verdict check_condition(ff_evaluator *evaluator, const ff_step *step,
     return outcome ? judge_branch(evaluator, outcome, value) : FF_PASSES;
 }
 
-/* Dependent schemas and dynamic references never come here: their nodes are judged with care. */
+static ff_verdict check_dependents(ff_evaluator *evaluator, const ff_step *step,
+                                   const ff_value *value) {
+    ff_verdict verdict = FF_PASSES;
+    FF_EACH_MEMBER(key, value) {
+        const ff_name *name = find_key(evaluator, step->dependents, key);
+        if (name && name->schema) {
+            verdict = ff_both(verdict, judge_branch(evaluator, name->schema, value));
+        }
+        if (verdict == FF_FAILS || (verdict == FF_UNDECIDED && ff_is_spent(evaluator))) {
+            break;
+        }
+    }
+    return verdict;
+}
+
 FF_INLINE ff_verdict check_step(ff_evaluator *evaluator, const ff_step *step,
                                 const ff_value *value) {
     static step_checker *const by_operation[] = {
-        [FF_REF] = check_reference, [FF_ALL_OF] = check_all_of, [FF_ANY_OF] = check_union,
-        [FF_ONE_OF] = check_union,  [FF_NOT] = check_not,       [FF_IF] = check_condition,
+        [FF_REF] = check_reference, [FF_DYNAMIC_REF] = check_dynamic_reference,
+        [FF_ALL_OF] = check_all_of, [FF_ANY_OF] = check_union,
+        [FF_ONE_OF] = check_union,  [FF_NOT] = check_not,
+        [FF_IF] = check_condition,  [FF_DEPENDENT] = check_dependents,
     };
     return by_operation[step->operation](evaluator, step, value);
 }
@@ -126,7 +141,7 @@ FF_INLINE ff_verdict check_step(ff_evaluator *evaluator, const ff_step *step,
 static ff_verdict check_one_step(ff_evaluator *evaluator, const void *operand,
                                  const ff_value *value) {
     const ff_step *step = operand;
-    if (FF_UNLIKELY(evaluator->nested_steps == MOST_NESTED_STEPS)) {
+    if (FF_UNLIKELY(evaluator->nested_steps >= MOST_NESTED_STEPS)) {
         return check_with_care(evaluator, step->node, value);
     }
     evaluator->nested_steps++;
@@ -137,7 +152,7 @@ static ff_verdict check_one_step(ff_evaluator *evaluator, const void *operand,
 
 static ff_verdict check_steps(ff_evaluator *evaluator, const void *operand, const ff_value *value) {
     const ff_node *node = operand;
-    if (FF_UNLIKELY(evaluator->nested_steps == MOST_NESTED_STEPS)) {
+    if (FF_UNLIKELY(evaluator->nested_steps >= MOST_NESTED_STEPS)) {
         return check_with_care(evaluator, node, value);
     }
     evaluator->nested_steps++;
@@ -150,6 +165,16 @@ static ff_verdict check_steps(ff_evaluator *evaluator, const void *operand, cons
         }
     }
     evaluator->nested_steps--;
+    return verdict;
+}
+
+static ff_verdict check_in_scope(ff_evaluator *evaluator, const void *operand,
+                                 const ff_value *value) {
+    const ff_scope *outer = evaluator->scope;
+    evaluator->scope = ff_scope_enter(evaluator, outer, operand);
+    ff_verdict verdict =
+        evaluator->has_stopped ? FF_UNDECIDED : check_steps(evaluator, operand, value);
+    evaluator->scope = outer;
     return verdict;
 }
 

@@ -5,13 +5,6 @@
 
 #include "validate/containers_template.h"
 
-FF_INLINE const ff_node *unevaluated_schema(const ff_node *node, ff_kind kind) {
-    if (kind == FF_OBJECT) {
-        return node->unevaluated_properties;
-    }
-    return kind == FF_ARRAY ? node->unevaluated_items : NULL;
-}
-
 /* Says that the set, if there is one, may lack something. */
 FF_INLINE void doubt_marks(ff_evaluator *evaluator, size_t marks) {
     if (marks) {
@@ -24,16 +17,22 @@ static void mark_all(ff_evaluator *evaluator, size_t marks, size_t words) {
     memset(evaluator->marks + marks + 1, 0xFF, (words - 1) * sizeof(uint64_t));
 }
 
+/* By `properties` or `patternProperties`. */
+FF_INLINE ff_verdict evaluates_key(ff_evaluator *evaluator, const ff_object_rules *rules,
+                                   const ff_value *key) {
+    const ff_name *name = find_key(evaluator, &rules->names, key);
+    ff_verdict is_evaluated = name && name->schema ? FF_PASSES : FF_FAILS;
+    for (uint32_t i = 0; i < rules->pattern_count && is_evaluated == FF_FAILS; i++) {
+        is_evaluated = ff_check_pattern(evaluator, rules->patterns[i].pattern, ff_value_text(key));
+    }
+    return is_evaluated;
+}
+
 static void mark_members(ff_evaluator *evaluator, const ff_object_rules *rules,
                          const ff_value *object, size_t marks) {
     size_t position = 0;
     FF_EACH_MEMBER(key, object) {
-        const ff_name *name = find_key(evaluator, &rules->names, key);
-        ff_verdict is_evaluated = name && name->schema ? FF_PASSES : FF_FAILS;
-        for (uint32_t i = 0; i < rules->pattern_count && is_evaluated == FF_FAILS; i++) {
-            is_evaluated =
-                ff_check_pattern(evaluator, rules->patterns[i].pattern, ff_value_text(key));
-        }
+        ff_verdict is_evaluated = evaluates_key(evaluator, rules, key);
         if (is_evaluated == FF_PASSES) {
             ff_mark(evaluator, marks, position);
         }

@@ -9,13 +9,14 @@
 typedef ff_verdict checker(ff_evaluator *evaluator, const void *operand, const ff_value *value);
 
 static checker accept_value, reject_value, check_one_step, check_steps, check_with_care,
-    check_choices, check_name, check_number, check_string, check_items, check_array, check_values,
-    check_members, check_object;
+    check_declared, check_in_scope, check_choices, check_name, check_number, check_string,
+    check_items, check_array, check_values, check_members, check_object;
 
 static checker *const checkers[] = {
     [FF_ACCEPT] = accept_value,       [FF_REJECT] = reject_value,
     [FF_BY_STEP] = check_one_step,    [FF_BY_STEPS] = check_steps,
-    [FF_WITH_CARE] = check_with_care, [FF_BY_CHOICES] = check_choices,
+    [FF_WITH_CARE] = check_with_care, [FF_BY_DECLARED] = check_declared,
+    [FF_IN_SCOPE] = check_in_scope,   [FF_BY_CHOICES] = check_choices,
     [FF_BY_NAME] = check_name,        [FF_BY_NUMBER] = check_number,
     [FF_BY_STRING] = check_string,    [FF_BY_ITEMS] = check_items,
     [FF_BY_ARRAY] = check_array,      [FF_BY_VALUES] = check_values,

@@ -5,6 +5,11 @@
 
 #include "validate/containers_template.h"
 
+/* Steps are applied by plain recursion up to this depth. */
+enum {
+    MOST_NESTED_STEPS = 128
+};
+
 /* What the branches of a step have given so far. */
 enum {
     SOME_FAILED = 1 << 2 * FF_FAILS,
@@ -62,8 +67,11 @@ FF_INLINE ff_branches branches_left(ff_evaluator *evaluator, const ff_step *step
     if (!key) {
         return by->left[by->values.count + 1];
     }
-    if (!ff_equal_padded(key->text, by->key.text, key->length) ||
-        ff_kind_of(key + 1) != FF_STRING) {
+    if (!ff_equal_padded(key->text, by->key.text, key->length) || !ff_is(key + 1, by->kinds)) {
+        return all;
+    }
+    load_text(evaluator, key + 1);
+    if (by->kinds == FF_PLAIN_LITERALS && !ff_is_plain_literal(key + 1)) {
         return all;
     }
     const ff_name *name = find_string(evaluator, &by->values, key + 1);
@@ -110,6 +118,12 @@ FF_INLINE const ff_node *take_branch(progress *p) {
     const ff_node *const *next = p->next;
     p->next = next + 1;
     return *next;
+}
+
+FF_INLINE const ff_node *dynamic_target(ff_evaluator *evaluator, const ff_step *step) {
+    int64_t depth = evaluator->scope ? evaluator->scope->depth : 0;
+    evaluator->steps -= depth * (2 + (int64_t)step->anchor.length / FF_BYTES_PER_STEP);
+    return ff_step_target(step, evaluator->scope);
 }
 
 /* The schema that depends on the next member, or NULL. */

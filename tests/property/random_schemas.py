@@ -45,12 +45,14 @@ class Generator:
         self.count = rng.choice([0, 1, 2, 3, 5])
         self.has_resources = rng.random() < 0.4
         self.dynamic_keyword = {2019: "$recursiveRef", 2020: "$dynamicRef"}.get(draft)
+        self.tags = rng.choice([TAGS, TAGS, [0, 2, 4.0, False, "2"]])
         self.may_be_dynamic = False
         self.folder = "$defs" if draft >= 2019 else "definitions"
         self.groups = [self.type, self.choices, self.number, self.string, self.members]
         self.groups += [self.members, self.rare_members, self.items, self.rare_items]
         self.groups += [self.reference, self.reference, self.logic, self.logic, self.mixins]
         self.groups += [self.tagged_union, self.dependents, self.condition, self.unevaluated]
+        self.groups += [self.tagged_conditions]
         # A schema with few sorts of keyword combines them in more ways.
         self.groups = [*some(rng, self.groups, len(self.groups), 3), self.type]
 
@@ -213,9 +215,9 @@ class Generator:
             return self.schema(first, depth)
         if roll < 0.3 and depth >= 0:
             return self.tagged_union(first, depth - 1)
-        tag = {"enum": some(self.rng, [*TAGS, 1, None], 2)}
+        tag = {"enum": some(self.rng, [*self.tags, 1, None], 2)}
         if self.draft > 4 and self.rng.random() < 0.5:
-            tag = {"const": self.rng.choice(TAGS)}
+            tag = {"const": self.rng.choice(self.tags)}
         if self.rng.random() < 0.15:
             tag = {self.rng.choice(["allOf", "anyOf"]): [tag, self.child(0)]}
         branch = self.members(first, depth)
@@ -227,6 +229,13 @@ class Generator:
     def tagged_union(self, first, depth):
         branches = [self.tagged_branch(first, depth) for _ in range(self.rng.randint(2, 4))]
         return {self.rng.choice(["anyOf", "oneOf"]): branches}
+
+    def tagged_conditions(self, first, depth):
+        def condition():
+            schema = self.condition(first, depth)
+            return schema | {"if": self.tagged_branch(first, 0)} if "if" in schema else schema
+
+        return {"allOf": [condition() for _ in range(self.rng.randint(2, 4))]}
 
     def dependents(self, first, depth):
         lists = {name: self.names() for name in self.names()}
@@ -246,6 +255,7 @@ class Generator:
     def unevaluated(self, first, depth):
         makers = [self.mixins, self.logic, self.reference, self.condition, self.dependents]
         makers += [self.tagged_union, self.items, self.rare_items, self.rare_members]
+        makers += [self.members, self.tagged_conditions]
         schema = self.rng.choice(makers)(first, depth)
         if self.draft >= 2019:
             for name in some(self.rng, ["unevaluatedProperties", "unevaluatedItems"], 2):

@@ -30,17 +30,19 @@ static const trial trials[] = {
     IN_OBJECTS("unions and conditions",
                "{`oneOf`:[{`required`:[`b`]},{`if`:{`required`:[`a`]},`then`:{`dependentSchemas`:"
                "{`a`:{`not`:{`not`:{`properties`:{`a`:" SELF "}}}}}}}]}"),
+    IN_OBJECTS("a condition that declares",
+               "{`if`:{`properties`:{`a`:" SELF "}},`unevaluatedProperties`:false}"),
     IN_ARRAYS("items", "{`items`:" SELF ",`uniqueItems`:true}"),
     IN_ARRAYS("prefixItems", "{`prefixItems`:[" SELF "]}"),
     IN_ARRAYS("unevaluatedItems", "{`unevaluatedItems`:" SELF "}"),
     IN_ARRAYS("contains", "{`anyOf`:[{`maxItems`:0},{`contains`:" SELF "}]}"),
     IN_ARRAYS("contains that evaluates",
               "{`contains`:" SELF ",`minContains`:0,`unevaluatedItems`:false}"),
-    BOTH_WAYS(
-        "a dynamic reference",
-        "{`$ref`:`a`,`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`type`:`object`,`$ref`:`b`},"
-        "`b`:{`$id`:`b`,`$dynamicAnchor`:`x`,`properties`:{`a`:{`$dynamicRef`:`#x`}}}}}",
-        OBJECTS, "{}"),
+    BOTH_WAYS("a dynamic reference",
+              "{`$ref`:`a`,`properties`:{`p`:{`$ref`:`b`}},"
+              "`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`type`:`object`,`$ref`:`b`},"
+              "`b`:{`$id`:`b`,`$dynamicAnchor`:`x`,`properties`:{`a`:{`$dynamicRef`:`#x`}}}}}",
+              OBJECTS, "{}"),
     BOTH_WAYS("a constant", "{`enum`:[1,2,3,4," OBJECTS("{}") "]}", OBJECTS, "{}"),
     {"a schema as deep as its instance", INVALID, "<500:{`items`:>false<500:}>", ARRAYS("1")},
     {"a schema as deep, with identifiers", INVALID, "<500:{`$id`:`@`,`items`:>false<500:}>",

@@ -17,8 +17,10 @@
     "`b@`:{`$id`:`b@`,`$ref`:`s&`,`$defs`:{`x`:{`$dynamicAnchor`:`x`}}},>"                         \
     "`end`:{`$id`:`s" #count "`,`$dynamicRef`:`a0#x`," last "}}}"
 
+/* The property gives the reference a second possible target, so only judging finds the cycle. */
 #define DYNAMIC_CYCLE(beside)                                                                      \
-    "{`$ref`:`a`,`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`allOf`:[{`$dynamicRef`:`b#x`"       \
+    "{`$ref`:`a`,`properties`:{`p`:{`$ref`:`b`}},"                                                 \
+    "`$defs`:{`a`:{`$id`:`a`,`$dynamicAnchor`:`x`,`allOf`:[{`$dynamicRef`:`b#x`"                   \
     "}" beside "]},`b`:{`$id`:`b`,`$dynamicAnchor`:`x`}}}"
 
 #define DEEP(innermost) "<500:{`a`:>" innermost "<500:}>"

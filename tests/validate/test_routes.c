@@ -116,6 +116,57 @@ static void a_branch_for_any_other_tag_still_takes_the_tags_that_it_allows(void 
     assert_int_equal(judge(state, schema, "{`k`:`c`}"), FORMFIT_VALID);
 }
 
+static void a_tag_that_is_a_number_matches_however_it_is_spelt(void **state) {
+    const char *schema = "{`oneOf`:[{`properties`:{`k`:{`const`:0}},`required`:[`a`]},"
+                         "{`properties`:{`k`:{`enum`:[1,true,`2`]}},`required`:[`b`]},"
+                         "{`properties`:{`k`:{`const`:3.0}},`required`:[`c`]}]}";
+    static const char *const valid[] = {"{`k`:-0,`a`:1}",  "{`k`:0.0,`a`:1}", "{`k`:1,`b`:1}",
+                                        "{`k`:`2`,`b`:1}", "{`k`:3,`c`:1}",   "{`k`:true,`b`:1}"};
+    static const char *const invalid[] = {"{`k`:`0`,`a`:1}", "{`k`:2,`b`:1}", "{`k`:1,`a`:1}",
+                                          "{`k`:`true`,`b`:1}"};
+    for (size_t i = 0; i < FF_COUNT(valid); i++) {
+        assert_int_equal(judge(state, schema, valid[i]), FORMFIT_VALID);
+    }
+    for (size_t i = 0; i < FF_COUNT(invalid); i++) {
+        assert_int_equal(judge(state, schema, invalid[i]), FORMFIT_INVALID);
+    }
+}
+
+static void conditions_on_one_tag_keep_their_else_and_their_neighbours(void **state) {
+    const char *schema =
+        "{`allOf`:[{`if`:{`properties`:{`k`:{`const`:`a`}}},`then`:{`required`:[`a`]}},"
+        "{`if`:{`properties`:{`k`:{`const`:`b`}},`required`:[`k`]},`then`:{`required`:[`b`]}},"
+        "{`if`:{`properties`:{`k`:{`const`:`c`}}},`then`:true,`else`:{`required`:[`d`]}},"
+        "{`maxProperties`:3}]}";
+    assert_int_equal(judge(state, schema, "{`k`:`b`,`b`:1,`d`:1}"), FORMFIT_VALID);
+    assert_int_equal(judge(state, schema, "{`k`:`b`,`b`:1}"), FORMFIT_INVALID);
+    assert_int_equal(judge(state, schema, "{`k`:`a`,`b`:1,`d`:1}"), FORMFIT_INVALID);
+    assert_int_equal(judge(state, schema, "{`k`:`c`,`a`:1,`b`:1,`d`:1}"), FORMFIT_INVALID);
+    assert_int_equal(judge(state, schema, "{`a`:1}"), FORMFIT_VALID);
+    assert_int_equal(judge(state, schema, "{}"), FORMFIT_INVALID);
+}
+
+static void a_branch_that_is_not_taken_declares_nothing(void **state) {
+    const char *schema = "{`if`:{`properties`:{`a`:{`const`:1}}},`then`:{`properties`:{`b`:true}},"
+                         "`else`:{`properties`:{`c`:true}},`unevaluatedProperties`:false}";
+    assert_int_equal(judge(state, schema, "{`a`:1,`b`:1}"), FORMFIT_VALID);
+    assert_int_equal(judge(state, schema, "{`a`:1,`c`:1}"), FORMFIT_INVALID);
+    assert_int_equal(judge(state, schema, "{`a`:2,`c`:1}"), FORMFIT_INVALID);
+}
+
+static void a_dynamic_reference_goes_by_the_way_that_led_to_it(void **state) {
+#define LISTS(properties)                                                                          \
+    "{`properties`:{" properties "},`$defs`:{"                                                     \
+    "`list`:{`$id`:`list`,`items`:{`$dynamicRef`:`#t`},`$defs`:{`t`:{`$dynamicAnchor`:`t`}}},"     \
+    "`ints`:{`$id`:`ints`,`$ref`:`list`,`$defs`:{`t`:{`$dynamicAnchor`:`t`,`type`:`integer`}}}}}"
+    const char *one_way = LISTS("`a`:{`$ref`:`ints`}");
+    const char *two_ways = LISTS("`a`:{`$ref`:`ints`},`b`:{`$ref`:`list`}");
+    assert_int_equal(judge(state, one_way, "{`a`:[1]}"), FORMFIT_VALID);
+    assert_int_equal(judge(state, one_way, "{`a`:[null]}"), FORMFIT_INVALID);
+    assert_int_equal(judge(state, two_ways, "{`a`:[1],`b`:[null]}"), FORMFIT_VALID);
+    assert_int_equal(judge(state, two_ways, "{`b`:[null],`a`:[null]}"), FORMFIT_INVALID);
+}
+
 static void a_nested_union_that_needs_no_key_is_not_skipped(void **state) {
     const char *schema = "{`oneOf`:[{`required`:[`a`]},{`required`:[`b`]},"
                          "{`anyOf`:[{`required`:[`c`]},{`maxProperties`:1}]}]}";
@@ -145,6 +196,10 @@ int main(void) {
         WITH_CONTEXT(names_of_any_length_are_compared_to_the_last_byte),
         WITH_CONTEXT(a_listed_integer_equals_each_of_its_spellings),
         WITH_CONTEXT(a_branch_for_any_other_tag_still_takes_the_tags_that_it_allows),
+        WITH_CONTEXT(a_tag_that_is_a_number_matches_however_it_is_spelt),
+        WITH_CONTEXT(conditions_on_one_tag_keep_their_else_and_their_neighbours),
+        WITH_CONTEXT(a_branch_that_is_not_taken_declares_nothing),
+        WITH_CONTEXT(a_dynamic_reference_goes_by_the_way_that_led_to_it),
         WITH_CONTEXT(a_nested_union_that_needs_no_key_is_not_skipped),
         WITH_CONTEXT(unions_nest_deeper_than_the_quick_recursion_goes),
     };

@@ -3,8 +3,8 @@
 /* In such a `oneOf`, an object without the property may match a second branch. */
 static bool counts_untagged_objects(const ff_step *step) {
     size_t objects = 0;
-    for (uint32_t i = 0;
-         step->operation == FF_ONE_OF && !step->discriminator && i < step->count && objects < 2;
+    for (uint32_t i = 0; step->operation == FF_ONE_OF && !ff_string_discriminator(step) &&
+                         i < step->count && objects < 2;
          i++) {
         objects += (step->branches[i]->accepts & FF_OBJECTS) != 0;
     }

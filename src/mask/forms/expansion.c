@@ -57,7 +57,7 @@ static void expand_union(ff_expansion *x, ff_draft draft, const ff_step *step,
     bool is_exclusive = step->operation == FF_ONE_OF;
     bool negates = is_exclusive && x->detail == FF_IN_FULL;
     /* A discriminator soon leaves one branch, so negating the others would only cost time. */
-    x->is_abandoned |= negates && (step->count > MOST_RIVALS || step->discriminator);
+    x->is_abandoned |= negates && (step->count > MOST_RIVALS || ff_string_discriminator(step));
     draft.has_rivals |= is_exclusive && !negates;
     draft.may_apply_more |= !is_exclusive;
     for (uint32_t i = 0; i < step->count && !x->is_abandoned; i++) {

@@ -139,7 +139,8 @@ static void finish(ff_compiler *c, ff_node *node) {
         stepped |= FF_ALL_KINDS & ~found.passes;
         uint32_t keys = keys_needed_by(step);
         node->needed_keys = node->needed_keys ? node->needed_keys : keys;
-        if (ff_is_union(step) && !c->has_long_names && ff_can_afford(c, 0)) {
+        bool has_rivals = ff_is_union(step) || step->operation == FF_ALL_OF;
+        if (has_rivals && !c->has_long_names && ff_can_afford(c, 0)) {
             step->discriminator = ff_find_discriminator(c, step);
         }
     }

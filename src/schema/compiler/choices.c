@@ -95,6 +95,28 @@ static void index_others(ff_compiler *c, ff_choices *choices, size_t others) {
     choices->mask = (uint32_t)size - 1;
 }
 
+static void index_literals(ff_compiler *c, ff_choices *choices) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < choices->count; i++) {
+        bool is_plain = ff_is_plain_literal(choices->members[i]);
+        if (!is_plain && ff_is(choices->members[i], FF_INTEGERS)) {
+            return;
+        }
+        count += is_plain;
+    }
+    ff_names *literals = ff_needed(c, FF_NEW(c->arena, ff_names));
+    if (!literals || !ff_names_start(c, literals, count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < choices->count; i++) {
+        if (ff_is(choices->members[i], FF_PLAIN_LITERALS)) {
+            ff_names_add(c, literals, choices->members[i]);
+        }
+    }
+    ff_names_finish(c, literals);
+    choices->literals = literals;
+}
+
 static void add_choices(ff_compiler *c, ff_node *node, const ff_value **members, size_t count,
                         bool is_const) {
     ff_choices *choices = ff_needed(c, FF_NEW(c->arena, ff_choices));
@@ -121,6 +143,9 @@ static void add_choices(ff_compiler *c, ff_node *node, const ff_value **members,
     node->choices = choices;
     if (others > 0) {
         index_others(c, choices, others);
+    }
+    if (choices->kinds & FF_PLAIN_LITERALS) {
+        index_literals(c, choices);
     }
 }
 

@@ -15,6 +15,12 @@ typedef struct ff_schema_file {
     uint32_t *node_at; /* By place on the tape: 0, or 1 more than the index of its node */
 } ff_schema_file;
 
+/* From a subschema of one resource to one of another, by reference or by nesting. */
+typedef struct ff_way {
+    struct ff_site *to;
+    struct ff_way *next;
+} ff_way;
+
 /* A resource, with what is known of it only while compiling. */
 typedef struct ff_site {
     ff_resource resource;
@@ -22,6 +28,9 @@ typedef struct ff_site {
     ff_map *anchors;                /* Names to ff_anchor */
     const ff_value *unknown_schema; /* A `$schema` that cannot be followed, */
     const char *why_unknown;        /* and why */
+    ff_way *ways;
+    const void *seen_for; /* These two serve a search along the ways. */
+    struct ff_site *next_waiting;
     bool is_reached;
     bool is_openapi; /* It holds schemas, and is not one. */
     bool has_twin;   /* Another, different resource has its URI. */
@@ -76,7 +85,7 @@ typedef struct ff_compiler {
     ff_map patterns;      /* By their text */
     ff_map registered;    /* The options' resources, by URI */
     ff_map refusals;      /* What the loader said of each URI that it did not serve */
-    ff_map dynamic_names; /* Those that references ask for, to a count of their anchors */
+    ff_map dynamic_names; /* Those that references ask for, to what is known of their anchors */
     ff_anchor *dynamic_anchors;
     ff_dynamic_reference *dynamic_references;
     ff_merged_rules *merged;
@@ -107,6 +116,10 @@ FF_INLINE const ff_value *ff_value_of(const ff_subschema *s, ff_keyword keyword)
 
 FF_INLINE ff_site *ff_site_of(const ff_node *node) {
     return (ff_site *)node->resource;
+}
+
+FF_INLINE const ff_anchor *ff_anchor_in(const ff_site *site, ff_text name) {
+    return site->anchors ? ff_map_get(site->anchors, name) : NULL;
 }
 
 /* faults.c */
@@ -178,12 +191,27 @@ bool ff_dialect_of_uri(ff_text uri, formfit_dialect *dialect);
 /* The node at the options' `pointer` in the schema's own text. NULL after a fault. */
 ff_node *ff_root_node(ff_compiler *c);
 void ff_compile_reference(ff_compiler *c, ff_subschema *s, ff_keyword keyword);
+
+/* dynamic.c */
+
+/* Makes the reference `step`, whose target is the dynamic `anchor`, look to the scope. */
+void ff_make_dynamic(ff_compiler *c, ff_step *step, const ff_anchor *anchor);
+void ff_add_way(ff_compiler *c, ff_site *from, ff_site *to);
+/* Call it for each subschema that `from` applies. `to` may be NULL. */
+FF_INLINE void ff_note_way(ff_compiler *c, ff_site *from, const ff_node *to) {
+    if (FF_UNLIKELY(to && ff_site_of(to) != from)) {
+        ff_add_way(c, from, ff_site_of(to));
+    }
+}
 /* Gives dynamic references their possible targets. True if that made new nodes. */
 bool ff_extend_dynamic_scope(ff_compiler *c);
 /* Makes plain references of those that turn out to have one target. */
 void ff_settle_dynamic_references(ff_compiler *c);
 
 /* nodes.c */
+
+/* The schema `true`, for tables that need a node where there is none. */
+FF_HIDDEN extern const ff_node ff_anything;
 
 /* The node for the subschema `value` of `site`, to be compiled later. NULL once halted. */
 ff_node *ff_node_for(ff_compiler *c, ff_site *site, const ff_value *value);
@@ -251,7 +279,7 @@ const ff_object_rules *ff_merge_object_rules(ff_compiler *c, const ff_node *node
 
 /* discriminator.c */
 
-/* NULL if no property tells the branches of this union apart. */
+/* NULL if no property tells the branches of this union or `allOf` apart. */
 const ff_discriminator *ff_find_discriminator(ff_compiler *c, const ff_step *step);
 
 #endif

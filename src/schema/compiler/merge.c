@@ -78,10 +78,6 @@ static bool find_schema(const parts *found, const ff_value *key, const ff_node *
 }
 
 static bool merge_names(ff_compiler *c, const parts *found, ff_object_rules *merged) {
-    static const ff_node anything = {.accepts = FF_ALL_KINDS,
-                                     .passes = FF_ALL_KINDS,
-                                     .types = FF_ALL_KINDS,
-                                     .shortcut = &anything};
     for (size_t i = 0; i < found->count; i++) {
         const ff_names *names = &found->rules[i]->names;
         for (const ff_name *from = names->entries; from && from < names->entries + names->count;
@@ -91,7 +87,7 @@ static bool merge_names(ff_compiler *c, const parts *found, ff_object_rules *mer
                 return false;
             }
             /* With no schema, the name would fall under `additional`. */
-            name->schema = name->schema ? name->schema : &anything;
+            name->schema = name->schema ? name->schema : &ff_anything;
             merged->required_count += from->required && !name->required;
             name->required |= from->required;
         }

@@ -1,6 +1,11 @@
 /* Makes nodes and steps. A subschema has one node, however many ways lead to it. */
 #include "schema/compiler/compiler.h"
 
+const ff_node ff_anything = {.accepts = FF_ALL_KINDS,
+                             .passes = FF_ALL_KINDS,
+                             .types = FF_ALL_KINDS,
+                             .shortcut = &ff_anything};
+
 FF_INLINE ff_node *new_node(ff_compiler *c, ff_site *site, const ff_value *source) {
     if (FF_UNLIKELY(c->node_count >= c->context->limits.subschemas)) {
         if (!c->halted) {
@@ -71,7 +76,9 @@ ff_node *ff_node_for(ff_compiler *c, ff_site *site, const ff_value *value) {
 }
 
 ff_node *ff_child(ff_compiler *c, const ff_subschema *s, const ff_value *value) {
-    return value ? ff_node_for(c, ff_site_at(c, s->site, value), value) : NULL;
+    ff_node *child = value ? ff_node_for(c, ff_site_at(c, s->site, value), value) : NULL;
+    ff_note_way(c, s->site, child);
+    return child;
 }
 
 ff_step *ff_add_step(ff_compiler *c, ff_subschema *s, ff_operation operation, const ff_value *value,

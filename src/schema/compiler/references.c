@@ -82,12 +82,8 @@ static const ff_value *follow_pointer(ff_compiler *c, search *s) {
     return value;
 }
 
-static const ff_anchor *anchor_in(const ff_site *site, ff_text name) {
-    return site->anchors ? ff_map_get(site->anchors, name) : NULL;
-}
-
 static const ff_value *follow_anchor(ff_compiler *c, search *s) {
-    s->anchor = anchor_in(s->site, s->fragment);
+    s->anchor = ff_anchor_in(s->site, s->fragment);
     if (!s->anchor) {
         report_missing(c, s, NULL, FF_NO_TEXT, FF_NO_TEXT);
     } else if (s->anchor->has_twin) {
@@ -209,23 +205,6 @@ static ff_node *resolve_again(ff_compiler *c, search *s) {
     return slot ? *slot : NULL;
 }
 
-static void make_dynamic(ff_compiler *c, ff_step *step, const ff_anchor *anchor) {
-    /* The root's resource is the outermost in every scope. */
-    const ff_anchor *outermost = anchor_in(c->root_site, anchor->name);
-    if (outermost && outermost->is_dynamic) {
-        step->branches[0] = ff_node_for(c, c->root_site, outermost->schema);
-        return;
-    }
-    ff_dynamic_reference *reference = ff_needed(c, FF_NEW(&c->scratch, ff_dynamic_reference));
-    void **rivals = ff_needed(c, ff_map_slot(&c->dynamic_names, anchor->name));
-    if (reference && rivals && (*rivals || (*rivals = ff_needed(c, FF_NEW(&c->scratch, size_t))))) {
-        step->operation = FF_DYNAMIC_REF;
-        step->anchor = anchor->name;
-        *reference = (ff_dynamic_reference){step, c->dynamic_references};
-        c->dynamic_references = reference;
-    }
-}
-
 void ff_compile_reference(ff_compiler *c, ff_subschema *s, ff_keyword keyword) {
     search way = {.from = s->site,
                   .reference = ff_typed(c, s, keyword, FF_STRINGS, "a URI reference")};
@@ -240,49 +219,10 @@ void ff_compile_reference(ff_compiler *c, ff_subschema *s, ff_keyword keyword) {
     }
     step->branches[0] = target;
     if (keyword == FF_KEYWORD_RECURSIVE_REF) {
-        way.anchor = way.fragment.length == 0 ? anchor_in(way.site, FF_TEXT("")) : NULL;
+        way.anchor = way.fragment.length == 0 ? ff_anchor_in(way.site, FF_TEXT("")) : NULL;
     }
     if (keyword != FF_KEYWORD_REF && way.anchor && way.anchor->is_dynamic) {
-        make_dynamic(c, step, way.anchor);
+        ff_make_dynamic(c, step, way.anchor);
     }
-}
-
-bool ff_extend_dynamic_scope(ff_compiler *c) {
-    bool has_grown = false;
-    ff_anchor **link = &c->dynamic_anchors;
-    while (c->dynamic_references && *link && ff_spend_compiling(c, 4 + (*link)->name.length / 16)) {
-        ff_anchor *anchor = *link;
-        size_t *rivals = ff_map_get(&c->dynamic_names, anchor->name);
-        if (!rivals || !anchor->site->is_reached) {
-            link = &anchor->next_dynamic;
-            continue;
-        }
-        *link = anchor->next_dynamic;
-        ++*rivals;
-        ff_node *target = ff_node_for(c, anchor->site, anchor->schema);
-        void **slot =
-            ff_needed(c, ff_map_slot(&anchor->site->resource.dynamic_targets, anchor->name));
-        if (target && slot) {
-            target->is_shared = true;
-            *slot = target;
-        }
-        has_grown = true;
-    }
-    return has_grown;
-}
-
-void ff_settle_dynamic_references(ff_compiler *c) {
-    bool any_is_left = false;
-    for (ff_dynamic_reference *at = c->dynamic_references; at && !c->halted; at = at->next) {
-        const size_t *rivals = ff_map_get(&c->dynamic_names, at->step->anchor);
-        at->step->operation = *rivals > 1 ? FF_DYNAMIC_REF : FF_REF;
-        any_is_left |= *rivals > 1;
-    }
-    c->dynamic_references = NULL;
-    for (uint32_t i = c->analysed_count; any_is_left && i < c->node_count; i++) {
-        ff_node *node = c->nodes[i];
-        bool applies_others = node->steps || node->object || node->array || node->needs_tracking;
-        node->enters_scope = applies_others && node->resource->dynamic_targets.count > 0;
-        node->needs_tracking |= node->enters_scope;
-    }
+    ff_note_way(c, s->site, step->branches[0]);
 }

@@ -43,27 +43,6 @@ static const ff_step *deciding_step(const ff_node *node, ff_kinds kinds) {
     return node->needs_tracking || (node->checked & kinds) ? NULL : found;
 }
 
-static bool needs_care(const ff_node *branch, ff_kinds kinds) {
-    for (unsigned kind = 0; branch && kinds >> kind; kind++) {
-        if ((kinds >> kind & 1) && branch->methods[kind] == FF_WITH_CARE) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool applies_care(const ff_node *node, ff_kinds kinds) {
-    bool found = node->needs_tracking;
-    for (const ff_step *step = node->steps; step && !found; step = step->next) {
-        found = step->operation == FF_DYNAMIC_REF ||
-                (step->operation == FF_DEPENDENT && (kinds & FF_OBJECTS));
-        for (uint32_t i = 0; i < step->count && !found; i++) {
-            found = needs_care(step->branches[i], kinds);
-        }
-    }
-    return found;
-}
-
 /* `kinds` are those of one family that the node neither passes nor rejects unseen. */
 static ff_route route_through_steps(ff_compiler *c, const ff_node *node, ff_kinds kinds) {
     ff_kind kind = (ff_kind)__builtin_ctz(kinds);
@@ -76,8 +55,11 @@ static ff_route route_through_steps(ff_compiler *c, const ff_node *node, ff_kind
     if (listed) {
         return ff_own_route(listed, kind);
     }
-    if (applies_care(node, kinds)) {
-        return (ff_route){FF_WITH_CARE, node};
+    if (ff_unevaluated_schema(node, kind)) {
+        return (ff_route){node->enters_scope ? FF_WITH_CARE : FF_BY_DECLARED, node};
+    }
+    if (node->enters_scope) {
+        return (ff_route){FF_IN_SCOPE, node};
     }
     const ff_object_rules *merged = kind == FF_OBJECT ? ff_merge_object_rules(c, node) : NULL;
     if (merged) {

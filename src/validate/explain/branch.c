@@ -135,7 +135,7 @@ void ff_branch_by_type(ff_meant *meant, const ff_step *step, const ff_value *val
 
 /* The compiler's table settles most tagged unions without a survey. */
 static bool choose_by_table(ff_meant *meant, const ff_step *step, const ff_value *value) {
-    const ff_discriminator *table = step->discriminator;
+    const ff_discriminator *table = ff_string_discriminator(step);
     const ff_value *tag = table ? ff_member(value, ff_value_text(&table->key)) : NULL;
     const ff_name *name = ff_is(tag, FF_STRINGS) ? ff_names_find_string(&table->values, tag) : NULL;
     if (!name) {
