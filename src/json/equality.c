@@ -112,6 +112,9 @@ static ff_sameness compare_objects(const ff_value *a, const ff_value *b,
 }
 
 ff_sameness ff_compare(const ff_value *a, const ff_value *b, const formfit_allocator *allocator) {
+    if (ff_kind_of(a) == FF_INTEGER && ff_kind_of(b) == FF_INTEGER) {
+        return ff_small_integer(a) == ff_small_integer(b) ? FF_SAME : FF_DIFFERENT;
+    }
     if (ff_is(a, FF_NUMBERS) && ff_is(b, FF_NUMBERS)) {
         return ff_number_compare(ff_value_text(a), ff_value_text(b)) == 0 ? FF_SAME : FF_DIFFERENT;
     }
@@ -129,12 +132,22 @@ ff_sameness ff_compare(const ff_value *a, const ff_value *b, const formfit_alloc
                                      : compare_objects(a, b, allocator);
 }
 
+static uint64_t hash_number(const ff_value *number) {
+    if (ff_kind_of(number) == FF_INTEGER) {
+        return ff_mix((uint64_t)ff_small_integer(number), 0);
+    }
+    int64_t whole;
+    return ff_is(number, FF_INTEGERS) && ff_number_to_int64(ff_value_text(number), &whole)
+               ? ff_mix((uint64_t)whole, 0)
+               : ff_number_hash(ff_value_text(number));
+}
+
 uint64_t ff_value_hash(const ff_value *value) {
     uint64_t hash = ff_kind_of(value);
     if (ff_is(value, FF_STRINGS)) {
         hash = ff_hash_padded(value->text, value->length) + value->length;
     } else if (ff_is(value, FF_NUMBERS)) {
-        hash = ff_number_hash(ff_value_text(value));
+        hash = hash_number(value);
     } else if (ff_is(value, FF_ARRAYS)) {
         FF_EACH_ITEM(item, value) {
             hash = ff_mix(hash, ff_value_hash(item));

@@ -327,7 +327,10 @@ FF_INLINE ff_verdict check_marking_array(ff_evaluator *evaluator, const ff_array
     size_t count = 0;
     for (; verdict != FF_FAILS && count < rules->prefix_count && item < ff_after(array);
          item = ff_after(item)) {
-        verdict = ff_both(verdict, judge(evaluator, rules->prefix[count++], item));
+        const ff_node *schema = rules->prefix[count++];
+        if (!ff_is(item, schema->passes)) {
+            verdict = ff_both(verdict, judge(evaluator, schema, item));
+        }
     }
     return verdict == FF_FAILS ? verdict
                                : ff_both(verdict, check_rest(evaluator, rules, array, item, count));

@@ -107,6 +107,17 @@ static void a_listed_integer_equals_each_of_its_spellings(void **state) {
                      FORMFIT_INVALID);
 }
 
+static void a_long_list_repeats_an_integer_in_any_spelling(void **state) {
+    static const char *const repeats[] = {"-0",  "0.0", "12e0", "1.2e1", "9223372036854775807.0",
+                                          "1e19"};
+    for (size_t i = 0; i < FF_COUNT(repeats); i++) {
+        char list[200];
+        (void)sprintf(list, "[0,1,2,3,4,5,6,7,8,9,12,9223372036854775807,10000000000000000000,%s]",
+                      repeats[i]);
+        assert_int_equal(judge(state, "{`uniqueItems`:true}", list), FORMFIT_INVALID);
+    }
+}
+
 static void a_branch_for_any_other_tag_still_takes_the_tags_that_it_allows(void **state) {
     const char *schema = "{`oneOf`:[{`properties`:{`k`:{`const`:`a`}}},"
                          "{`properties`:{`k`:{`const`:`b`}}},"
@@ -195,6 +206,7 @@ int main(void) {
         WITH_CONTEXT(a_key_with_the_hash_of_a_name_is_not_that_name),
         WITH_CONTEXT(names_of_any_length_are_compared_to_the_last_byte),
         WITH_CONTEXT(a_listed_integer_equals_each_of_its_spellings),
+        WITH_CONTEXT(a_long_list_repeats_an_integer_in_any_spelling),
         WITH_CONTEXT(a_branch_for_any_other_tag_still_takes_the_tags_that_it_allows),
         WITH_CONTEXT(a_tag_that_is_a_number_matches_however_it_is_spelt),
         WITH_CONTEXT(conditions_on_one_tag_keep_their_else_and_their_neighbours),
