@@ -171,6 +171,49 @@ def test_a_model_that_reads_its_raw_input_sees_it_unfitted(hint, value):
     assert Schema(hint).is_valid(value)
 
 
+class Sized(BaseModel):
+    size: int = Field(validation_alias=AliasChoices(AliasPath("sizes", 0), "size"))
+
+
+class Shifted(BaseModel, populate_by_name=True):
+    a: int = Field(alias="b")
+    b: int = Field(alias="c")
+
+
+class Both(BaseModel):
+    either: int
+    other: int
+
+
+@pytest.mark.parametrize(
+    ("hint", "value", "location"),
+    [
+        (Named, {"shortName": "ann", "short_name": "bo"}, ""),
+        (Paint, {"other": 2, "either": 1}, ""),
+        (Sized, {"sizes": [1], "size": 2}, ""),
+        (Paint | Single, {"other": 2, "either": 1}, ""),
+        (list[Paint], [{"other": 1}, {"either": 1}, {"either": 1, "other": 2}], "/2"),
+    ],
+)
+def test_two_names_of_one_field_must_not_differ(hint, value, location):
+    [error] = Schema(hint).try_extract(json.dumps(value)).errors
+    assert (error.instance_location, "are one field" in error.message) == (location, True)
+    assert not Schema(hint).is_valid(value)
+
+
+@pytest.mark.parametrize(
+    ("hint", "value"),
+    [
+        (Named, {"shortName": "ann", "short_name": "ann"}),
+        (Sized, {"sizes": [], "size": 2}),
+        (Shifted, {"b": 1, "c": 2}),
+        (Paint | Both, {"either": 1, "other": 2}),
+    ],
+)
+def test_two_names_are_taken_where_no_value_is_lost(hint, value):
+    assert Schema(hint).extract(json.dumps(value)).value == TypeAdapter(hint).validate_python(value)
+
+
 @pytest.mark.parametrize(
     ("hint", "value"),
     [

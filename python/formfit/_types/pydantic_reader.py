@@ -3,8 +3,9 @@
 import dataclasses
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -16,9 +17,9 @@ from .._errors import Undecided
 from .binding import Fault
 from .instances import input_name
 from .pydantic_core_schemas import CoreSchema, has_only_paths, parts_of
-from .pydantic_numbers import MOST_FAULTS, Respelling
-from .pydantic_schemas import LOOSE_KEYS, Judged, Shown
-from .shapes import JUDGED, Part, Schema
+from .pydantic_losses import MOST_FAULTS, Respelling
+from .pydantic_schemas import LOOSE_KEYS, PLACES_MARK, Judged, Shown
+from .shapes import JUDGED, Part, Schema, without
 
 _PREAMBLE = re.compile("^(Value error|Assertion failed), ")
 # Pydantic gives all of its errors or none, at about a kilobyte each.
@@ -106,6 +107,16 @@ def _runs_user_code(part: CoreSchema) -> bool:
     )
 
 
+def _rival_names(schema: object) -> Iterator[tuple[str, str]]:
+    """Each two keys that one field may be read from, in any record of a judged schema."""
+    if isinstance(schema, dict):
+        for paths in schema.get(PLACES_MARK, ()):
+            yield from combinations([path[0] for path in paths], 2)
+        schema = list(schema.values())
+    for member in schema if isinstance(schema, list) else ():
+        yield from _rival_names(member)
+
+
 def _arguments_reader(core: CoreSchema) -> Callable[..., Any]:
     """For a function: its arguments by name are the value, and it is never called."""
     call = core["schema"] if core["type"] == "definitions" else core
@@ -148,7 +159,7 @@ class Reader:
     def describe(self, suffix: str) -> tuple[Schema, Schema]:
         """The schema and its definitions, with `suffix` after the name of each."""
         shown = self._generate(Shown, suffix)
-        judged = self._generate(Judged, suffix) if suffix else dict(self._judged)
+        judged = without(self._generate(Judged, suffix) if suffix else self._judged, PLACES_MARK)
         to_show, to_judge = shown.pop("$defs", {}), judged.pop("$defs", {})
         return {**shown, JUDGED: judged}, {
             name + suffix: {**to_show.get(name, {}), JUDGED: to_judge.get(name, {})}
@@ -158,7 +169,9 @@ class Reader:
     def part(self) -> Part:
         is_direct = not self._has_loose_keys and "generator" not in self._kinds
         read = self._read if is_direct else None
-        return Part("pydantic", (read, self, "decimal" in self._kinds, self._runs_user_code))
+        data = (read, self, "decimal" in self._kinds, self._runs_user_code)
+        rivals = dict.fromkeys(_rival_names(self._judged))
+        return Part("pydantic", data, fields=tuple((name,) for pair in rivals for name in pair))
 
     def faults(self, error: ValueError, text: str | bytes) -> list[Fault]:
         if not isinstance(error, ValidationError):

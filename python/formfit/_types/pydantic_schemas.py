@@ -13,9 +13,11 @@ from .records import default_keyword
 from .scalar_types import DATETIME, DURATION, INTEGER_KEY, TIME
 from .shapes import RAW_MARK, Schema, as_judged, as_shown
 
-# Annotations of the judged schema, which pydantic_numbers.py reads.
+# Annotations of the judged schema, which pydantic_losses.py reads.
+DROP_MARK = "x-formfit-drop-extra"
 DECIMAL_MARK = "x-formfit-decimal"
 KEYS_MARK = "x-formfit-keys"
+PLACES_MARK = "x-formfit-places"  # For each field of a record, the paths that it is read from
 
 _WORDS = re.compile(r"\\[wb]")
 # Two spellings of such a key can mean the same.
@@ -125,11 +127,14 @@ class Judged(Shown):
         return self._record(schema, super().typed_dict_schema(schema))
 
     def _record(self, schema: Any, usual: JsonSchemaValue) -> JsonSchemaValue:
-        for name, field in core_fields_of(schema).items():
-            self._declare(input_paths(name, field, self.config), usual)
+        places = [input_paths(*each, self.config) for each in core_fields_of(schema).items()]
+        for paths in places:
+            self._declare(paths, usual)
+        if any(len(paths) > 1 for paths in places):
+            usual = {**usual, PLACES_MARK: places}
         extra = schema.get("extra_behavior") or self.config.get("extra_fields_behavior") or "ignore"
         if extra == "ignore":
-            return {**usual, "x-formfit-drop-extra": True}
+            return {**usual, DROP_MARK: True}
         return {"additionalProperties": extra == "allow", **usual}
 
     def _declare(self, paths: list[list[Any]], record: JsonSchemaValue) -> None:

@@ -78,11 +78,12 @@ static bool read_field(ffpy_plan *plan, const ffpy_part *record, PyObject *given
 }
 
 static bool read_fields(ffpy_plan *plan, ffpy_part *record, PyObject *given) {
-    ffpy_field *fields = new_array(plan, record->count, sizeof *fields);
-    bool ok = fields && expect((size_t)PyTuple_GET_SIZE(given) == record->count &&
+    size_t count = record->field_count = (size_t)PyTuple_GET_SIZE(given);
+    ffpy_field *fields = new_array(plan, count, sizeof *fields);
+    bool ok = fields && expect((count == record->count || record->recipe == FFPY_PYDANTIC) &&
                                (record->recipe != FFPY_ASSIGNED ||
                                 PyType_Check(PyTuple_GET_ITEM(record->data, 0))));
-    for (size_t i = 0; ok && i < record->count; i++) {
+    for (size_t i = 0; ok && i < count; i++) {
         ok = read_field(plan, record, PyTuple_GET_ITEM(given, i), &fields[i]);
     }
     record->fields = fields;
@@ -131,7 +132,8 @@ static bool read_part(ffpy_plan *plan, PyObject *given, ffpy_part *all, size_t c
         ok = expect(position < count);
         part->parts[i] = ok ? all + position : NULL;
     }
-    if (ok && part->recipe >= FFPY_TYPED_DICT && part->recipe <= FFPY_ASSIGNED) {
+    bool is_record = part->recipe >= FFPY_TYPED_DICT && part->recipe <= FFPY_ASSIGNED;
+    if (ok && (is_record || part->recipe == FFPY_PYDANTIC)) {
         return read_fields(plan, part, fields);
     }
     return ok && (part->recipe != FFPY_UNION || find_branches(plan, part));

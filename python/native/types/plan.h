@@ -41,7 +41,8 @@ typedef struct ffpy_part {
     ff_kinds kinds; /* Those that the recipe can read */
     size_t count;
     const struct ffpy_part **parts;
-    const ffpy_field *fields;       /* Of a record */
+    size_t field_count;
+    const ffpy_field *fields;       /* Of a record, one for each of `parts`; or see pydantic.c */
     const ff_node *const *branches; /* The schemas of a union's parts */
     PyObject *data;
 } ffpy_part;

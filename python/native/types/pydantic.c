@@ -1,10 +1,12 @@
 /* Hands a value to pydantic as JSON text. The part's data is a tuple of four:
  *
  * - its `validate_json`, or None if the reader must always be asked;
- * - a reader, with `build(text, context)`, which gives (instance, faults), and `faults(error,
- * text)`;
+ * - a reader, whose `build(text, context)` gives (instance, faults), and whose
+ *   `faults(error, text)` words a refusal;
  * - whether the type holds a Decimal;
- * - whether `validate_json` runs code of the user's. */
+ * - whether `validate_json` runs code of the user's.
+ *
+ * Its fields are pairs of rival names: two keys from which pydantic would read one field. */
 #include "native/types/builder.h"
 
 #include "native/values/numbers.h"
@@ -12,7 +14,8 @@
 
 enum {
     /* A number of so few characters, with no exponent, is always held by a float. */
-    SHORT_NUMBER = 15
+    SHORT_NUMBER = 15,
+    KEY_SLOTS = 1024
 };
 
 /* Pydantic reads as a float whatever has a point or an exponent. */
@@ -38,6 +41,39 @@ static bool has_number_to_misread(const ff_value *value, bool has_decimals) {
          value < end; value++) {
         if (ff_is(value, FF_NUMBERS & ~(1U << FF_INTEGER)) && !is_harmless(value, has_decimals) &&
             may_be_misread(value, has_decimals)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+FF_INLINE size_t slot_of(const ff_value *key) {
+    return (key->tag >> FF_KIND_BITS) % KEY_SLOTS;
+}
+
+static bool has_object_with(const ff_value *container, const ffpy_field pair[2]) {
+    for (const ff_value *value = container; value < ff_after(container); value++) {
+        if (ff_kind_of(value) == FF_OBJECT && ff_member(value, ff_value_text(&pair[0].key)) &&
+            ff_member(value, ff_value_text(&pair[1].key))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_rival_names(const ffpy_part *part, const ff_value *value) {
+    if (part->field_count == 0 || !ff_is(value, FF_CONTAINERS)) {
+        return false;
+    }
+    /* Few values use both names at all, which the hashes of their keys show in one pass. */
+    bool is_used[KEY_SLOTS] = {0};
+    for (const ff_value *entry = value; entry < ff_after(value); entry++) {
+        is_used[slot_of(entry)] = true;
+    }
+    for (size_t i = 0; i + 1 < part->field_count; i += 2) {
+        const ffpy_field *pair = &part->fields[i];
+        if (is_used[slot_of(&pair[0].key)] && is_used[slot_of(&pair[1].key)] &&
+            has_object_with(value, pair)) {
             return true;
         }
     }
@@ -109,6 +145,7 @@ PyObject *ffpy_build_with_pydantic(ffpy_builder *builder, const ffpy_part *part,
         return NULL;
     }
     bool needs_reader = PyTuple_GET_ITEM(part->data, 0) == Py_None ||
+                        has_rival_names(part, value) ||
                         has_number_to_misread(value, PyTuple_GET_ITEM(part->data, 2) == Py_True);
     PyObject *made = (needs_reader ? build_by_reader : build_directly)(builder, part, value, text);
     Py_DECREF(text);

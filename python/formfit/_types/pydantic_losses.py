@@ -1,4 +1,4 @@
-"""Keeps pydantic's JSON reader from changing a number or merging two keys.
+"""Keeps pydantic's JSON reader from changing a number, merging two keys or passing over a member.
 
 It reads whatever has a point or an exponent as a float. So a number that a float would change is
 respelt, where its field is a Decimal or an int. Every other value reaches pydantic as it was.
@@ -12,8 +12,9 @@ from typing import Any
 
 from pydantic_core import SchemaValidator, ValidationError
 
+from .. import _core
 from .._conversion import pointer
-from .pydantic_schemas import DECIMAL_MARK, KEYS_MARK
+from .pydantic_schemas import DECIMAL_MARK, DROP_MARK, KEYS_MARK, PLACES_MARK
 from .shapes import Schema
 
 # Each holds its whole location. This is more than the default limit, so errors say there are more.
@@ -29,6 +30,45 @@ def _merges(keys: dict[str, Any], kind: str) -> bool:
     with suppress(ValidationError):
         return len(set(map(_key_reader(kind).validate_python, keys))) < len(keys)
     return False
+
+
+def _at(value: Any, path: list[Any]) -> Any:
+    """`...` if nothing is there."""
+    for token in path:
+        if not isinstance(value, dict | list):
+            return ...
+        try:
+            value = value[token]
+        except (LookupError, TypeError):
+            return ...
+    return value
+
+
+def _rival_places(members: dict[str, Any], record: Schema) -> list[str]:
+    """Two places that give one field different values, of which pydantic would read the first."""
+    given = [
+        [path for path in paths if _at(members, path) is not ...]
+        for paths in record.get(PLACES_MARK, ())
+    ]
+    read = [paths[0] for paths in given if paths]
+    for first, *others in filter(None, given):
+        for other in others:
+            if other not in read and _core.dumps(_at(members, other)) != _core.dumps(
+                _at(members, first)
+            ):
+                return [pointer(first)[1:], pointer(other)[1:]]
+    return []
+
+
+def _check_rivals(members: dict[str, Any], records: list[Schema]) -> None:
+    """Of a union, pydantic prefers a branch in which each name is a field of its own."""
+    rivals = [_rival_places(members, each) for each in records]
+    for first, other in filter(None, rivals):
+        if not any(
+            not own and {first, other} <= each.get("properties", {}).keys()
+            for each, own in zip(records, rivals, strict=True)
+        ):
+            raise ValueError(f'"{first}" and "{other}" are one field but differ; give only one')
 
 
 def _may_take(schema: Schema, members: dict[str, Any]) -> bool:
@@ -104,6 +144,7 @@ class Respelling:
         schemas = [each for each in schemas if _may_take(each, value)]
         if any(_merges(value, each[KEYS_MARK]) for each in schemas if KEYS_MARK in each):
             raise ValueError("has two entries that mean the same")
+        _check_rivals(value, schemas)
         # A model that drops a member makes nothing of it.
         return {
             name: self._child(
@@ -113,7 +154,7 @@ class Respelling:
                     inner
                     for each in schemas
                     for inner in _for_member(each, name)
-                    if "x-formfit-drop-extra" not in each or name in each["properties"]
+                    if DROP_MARK not in each or name in each["properties"]
                 ],
             )
             for name, member in value.items()
