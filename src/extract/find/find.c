@@ -259,8 +259,9 @@ static ff_finding read_prose(ff_finder *finder, ff_source *source) {
     }
     state->pieces.goes_on |=
         state->pieces.has_any && ff_is_first_after(state, state->lead) && ff_is_among(c, ",\"'");
-    bool could_be_markup =
-        c == 't' ? ff_looking_at(source, state->at, "to=") > 0 : ff_could_start_reasoning_marker(c);
+    bool could_be_markup = c == 't' ? state->at > 0 && source->data[state->at - 1] == ' ' &&
+                                          ff_looking_at(source, state->at, "to=") > 0
+                                    : ff_could_start_reasoning_marker(c);
     could_be_markup &= !(c == '[' && opens_data(source, state->at + 1));
     could_be_markup |= ff_is_letter(c) && ff_is_first_after(state, state->line);
     could_be_markup |= c == ']' && ff_peek(source, state->at + 1) == '<'; /* MiniMax M3 */
