@@ -5,6 +5,7 @@ import ctypes
 import gc
 import pickle
 import sys
+import weakref
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated
@@ -36,7 +37,9 @@ class Count:
 
 class HeapInfo(ctypes.Structure):
     _fields_ = [
-        ("before", ctypes.c_size_t * 7),
+        ("first", ctypes.c_size_t * 4),
+        ("mapped", ctypes.c_size_t),
+        ("before", ctypes.c_size_t * 2),
         ("used", ctypes.c_size_t),
         ("after", ctypes.c_size_t * 2),
     ]
@@ -46,7 +49,13 @@ def heap_units():
     """The library's own memory, where glibc tells it, in units of its smallest block."""
     tell = getattr(ctypes.CDLL(None), "mallinfo2", HeapInfo)
     tell.restype = HeapInfo
-    return tell().used // 32
+    heap = tell()
+    return (heap.used + heap.mapped) // 32
+
+
+def clear_interpreter_caches():
+    """That of methods keeps up to 4,096 names alive, and earlier tests decide how full it is."""
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
 
 
 def stream(schema):
@@ -124,10 +133,37 @@ def test_nothing_leaks(name):
             with ignore:
                 call(schema)
         gc.collect()
+        clear_interpreter_caches()
         return [sys.getallocatedblocks(), heap_units(), *map(sys.getrefcount, watched)]
 
-    before = held_after(100)
-    growth = [after - earlier for earlier, after in zip(before, held_after(count), strict=True)]
-    assert max(growth) < 500
-    # A reference that is given up too often is a fault too.
-    assert min(growth[2:]) > -500
+    # A leak shows in every round, unlike a table that happens to grow during one.
+    held = held_after(100)
+    for _ in range(3):
+        before, held = held, held_after(count)
+        growth = [now - earlier for earlier, now in zip(before, held, strict=True)]
+        # A reference that is given up too often is a fault too.
+        if max(growth) < 500 and min(growth[2:]) > -500:
+            return
+    pytest.fail(f"blocks, heap and references grew by {growth}")
+
+
+def test_tools_are_freed_with_the_owner_of_their_format():
+    class Owner:
+        def check(self, text):
+            return True
+
+    owner = Owner()
+    owner.tools = formfit.Tools(TOOLS, formats={"own": owner.check}).adapt("openai")
+    owner = weakref.ref(owner)
+    gc.collect()
+    assert owner() is None
+
+
+def test_a_long_stream_of_short_chunks_leaves_no_memory_behind():
+    before = heap_units()
+    reading = formfit.Schema({"type": "array"}).stream()
+    for chunk in ["[", *[f"'{'word' * 1000}',"] * 2200, "1]"]:
+        reading.feed(chunk)
+    assert len(reading.finish().value) == 2201
+    del reading
+    assert heap_units() - before < (1 << 20) // 32

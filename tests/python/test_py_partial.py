@@ -93,3 +93,12 @@ def test_a_stream_in_a_cycle_with_its_partial_is_collected():
     del stream
     gc.collect()
     assert freed
+
+
+def test_what_a_format_raises_on_a_chunk_that_waited_comes_out_of_partial():
+    schema = Schema({"properties": {"a": {"format": "code"}}}, formats={"code": {}.__getitem__})
+    stream = schema.stream()
+    for character in '{"a": "X1" "b":':
+        stream.feed(character)
+    with pytest.raises(KeyError, match="X1"):
+        assert stream.partial

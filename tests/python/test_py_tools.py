@@ -103,3 +103,10 @@ def test_a_list_that_version_0_1_pickled_opens():
         b"\nsbVopenai\nI00\ntR."
     )
     assert pickle.loads(stored).call("n", {"value": [{"key": "a", "value": 1}]}) == {"a": 1}
+
+
+def test_what_a_format_raises_comes_out_of_parse():
+    tool = {"name": "find", "inputSchema": {"properties": {"code": {"format": "code"}}}}
+    tools = formfit.Tools([tool], formats={"code": {}.__getitem__})
+    with pytest.raises(KeyError, match="X1"):
+        tools.parse('<tool_call>{"name": "find", "arguments": {"code": "X1"}}</tool_call>')

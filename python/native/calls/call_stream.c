@@ -161,8 +161,7 @@ static PyObject *try_finish(stream *self, PyObject *Py_UNUSED(nothing)) {
         return NULL;
     }
     formfit_call_stream_finish(self->workspace->context, self->inner);
-    PyObject *parsed =
-        PyErr_Occurred() ? NULL : ffpy_parsed(self->workspace, self->binders, self->context);
+    PyObject *parsed = ffpy_parsed(self->workspace, self->binders, self->context);
     ffpy_leave(&self->workspace);
     return parsed;
 }

@@ -144,6 +144,9 @@ static void add_refusal(PyObject *fields[FIELD_COUNT], PyObject *call, bool is_f
 PyObject *ffpy_parsed(ffpy_workspace *workspace, PyObject *binders, PyObject *context) {
     const formfit_result *result = formfit_last_result(workspace->context);
     const formfit_calls *reply = formfit_last_calls(workspace->context);
+    if (PyErr_Occurred()) {
+        return NULL; /* A format or a listener has raised. */
+    }
     if (result->status == FORMFIT_NO_MEMORY) {
         return PyErr_NoMemory();
     }

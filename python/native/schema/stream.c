@@ -5,6 +5,8 @@
 #include "native/values/partial.h"
 #include "native/values/partials.h"
 
+#include "extract/extract.h"
+
 static PyTypeObject *stream_type;
 
 typedef struct stream {
@@ -79,6 +81,12 @@ static bool enter(stream *self) {
     return ffpy_enter(&self->workspace, self->schema->pool, "stream");
 }
 
+/* Keeps the GIL if there is a listener, since that is Python code. */
+static PyThreadState *begin_work(stream *self, size_t bytes) {
+    self->workspace->oversized |= bytes >= FFPY_OVERSIZED_TEXT;
+    return self->on_value == Py_None ? ffpy_begin_work(self->workspace, bytes) : NULL;
+}
+
 static PyObject *after_feed(stream *self, formfit_status status) {
     formfit_context *context = self->workspace->context;
     if (PyErr_Occurred()) {
@@ -103,9 +111,7 @@ static PyObject *feed(stream *self, PyObject *given) {
     }
     PyObject *answer = NULL;
     if (enter(self)) {
-        /* The listener runs Python code. */
-        PyThreadState *thread =
-            self->on_value == Py_None ? ffpy_begin_work(self->workspace, chunk.text.length) : NULL;
+        PyThreadState *thread = begin_work(self, chunk.text.length);
         formfit_status status = formfit_stream_feed(self->workspace->context, self->inner,
                                                     chunk.text.data, chunk.text.length);
         ffpy_end_work(thread);
@@ -120,7 +126,7 @@ static PyObject *finish(stream *self, PyObject *Py_UNUSED(nothing)) {
     if (!enter(self)) {
         return NULL;
     }
-    PyThreadState *thread = self->on_value == Py_None ? PyEval_SaveThread() : NULL;
+    PyThreadState *thread = begin_work(self, ff_stream_text(self->inner).length);
     formfit_stream_finish(self->workspace->context, self->inner);
     ffpy_end_work(thread);
     PyObject *result =
@@ -135,8 +141,14 @@ static PyObject *partial_of(stream *self, void *Py_UNUSED(closure)) {
         return NULL;
     }
     ff_text json = formfit_stream_partial(self->inner);
-    PyObject *partial = ffpy_partial_update(&self->partial, self->workspace, json,
-                                            formfit_stream_partial_kept(self->inner));
+    PyObject *partial = NULL;
+    /* It has read the chunks that waited, and so may have called a format. */
+    if (ffpy_format_has_raised(self->workspace)) {
+        ffpy_partial_clear(&self->partial);
+    } else {
+        partial = ffpy_partial_update(&self->partial, self->workspace, json,
+                                      formfit_stream_partial_kept(self->inner));
+    }
     ffpy_leave(&self->workspace);
     return partial;
 }

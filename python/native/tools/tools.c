@@ -70,6 +70,7 @@ static PyObject *tool_set_new(PyTypeObject *type, PyObject *arguments, PyObject 
 
 static int tool_set_traverse(ffpy_tool_set *self, visitproc visit, void *arg) {
     Py_VISIT(Py_TYPE((PyObject *)self));
+    Py_VISIT(self->pool ? self->pool->formats : NULL);
     return 0;
 }
 
