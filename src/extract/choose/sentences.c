@@ -10,17 +10,17 @@ static const struct {
     const char *cues;
 } vocabulary[] = {
     {FF_DISOWNS,
-     "an_example a_sample example_# dummy made_up made_it_up invented fictional hypothetical* "
-     "placeholder* please_paste please_provide please_send please_upload please_share "
-     "please_attach send_me once_you from_now_on ready_when say_continue part_#_of will_follow "
-     "next_message ein_beispiel un_ejemplo un_exemple um_exemplo un_esempio の例 请提供 示例"},
+     "an_example a_sample example_# dummy made_up made_it_up invented fabricated fictional "
+     "fictitious not_real not_be_used just_to_show only_to_show hypothetical* placeholder* "
+     "please_paste please_provide please_send please_upload please_share please_attach send_me "
+     "once_you from_now_on ready_when say_continue part_#_of will_follow next_message "
+     "ein_beispiel un_ejemplo un_exemple um_exemplo un_esempio の例 请提供 示例"},
     {FF_ILLUSTRATES,
      "example* e_g for_instance such_as something_like a_template sample_out* illustrat* "
      "mock_data typical* might ^please a_blank to_fill can_fill fill_in_th* fill_out will_answer "
      "will_reply will_respond should_look this_shape this_form* beispiel* ejemplo* exempl* "
-     "esempi* voorbeeld* ример przykład örnek 例： 例: 例如 下格式 existing error$ exception$ "
-     "traceback$ "
-     "例え 예시 valid_values options_are allowed"},
+     "esempi* voorbeeld* ример przykład örnek 例： 例: 例如 下格式 existing "
+     "error$ exception$ traceback$ 例え 예시 valid_values options_are allowed"},
     {FF_NAMES_TASK,
      "this_example your_example the_example example_com example_org please_find please_see"},
     {FF_QUOTES,
@@ -46,16 +46,16 @@ static const struct {
      "^corrected, ^pardon, ^nein, ^non, ^warte ^espera, ^Нет 是错的"},
     {FF_FAULTS,
      "wrong incorrect* mistake typo inaccurate untrue guess not_sure truncated continued falsch* "
-     "korrektur faux "
-     "erreur correcci* errad* sbagli* еверн шибк справлен 不对 更正 忽略 訂正 間違 틀렸"},
+     "korrektur faux erreur correcci* errad* sbagli* еверн шибк справлен 不对 "
+     "更正 忽略 訂正 間違 틀렸"},
     {FF_IS_OWN, "i my above ^that ^this ^these this_is"},
     {FF_POINTS_BACK, "that, this, above,"},
     {FF_OPENS_WITH_THAT, "^that"},
     {FF_ASKS, "^what ^which ^who ^where could_you can_you you_mean"},
     {FF_GOES_ON,
-     "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from json_format "
-     "required_format requested_format your_format action tool_input else next source* "
-     "confidence"},
+     "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from "
+     "json_format required_format requested_format your_format action tool_input else next "
+     "source* confidence"},
     {FF_ANNOUNCES,
      "correct* fix* actually wait sorry oops apolog* final no updated revised mean* rather again "
      "over instead valid mistake should here answer result output"},
