@@ -106,6 +106,32 @@ static void annotations_of_doubling_references_are_listed_once(void **state) {
     assert_null(strstr(end + 1, "End"));
 }
 
+static void *note_largest(void *user, void *block, size_t size) {
+    size_t *largest = user;
+    *largest = FF_MAX(*largest, size);
+    return ff_system_allocator.resize(NULL, block, size);
+}
+
+static void many_references_on_many_items_are_annotated_in_little_memory(void **state) {
+    (void)state;
+    size_t largest = 0;
+    const formfit_options options = {
+        .allocator = {note_largest, ff_system_allocator.release, &largest}};
+    job j = new_job(formfit_context_new(&options));
+    j.output = &(formfit_output){FORMFIT_OUTPUT_BASIC};
+    put_repeated(&j.schema, "{`items`:{`$id`:`urn:chain`,", 1);
+    size_t brace = j.schema.length;
+    put_chain(&j.schema, "allOf", 60, 2, "{`minimum`:0}");
+    j.schema.data[brace] = ' ';
+    ff_put_char(&j.schema, '}');
+    ff_put_char(&j.instance, '[');
+    put_repeated(&j.instance, "123456789012345678901234567890.5,", 10000);
+    ff_put(&j.instance, "1]");
+    run(&j, FORMFIT_VALID);
+    assert_in_range(largest, 1, 16 << 20);
+    formfit_context_free(j.context);
+}
+
 static void errors_past_the_limit_are_left_out_and_flagged(void **state) {
     for (size_t count = 100; count <= 101; count++) {
         job j = new_job(*state);
@@ -188,6 +214,7 @@ int main(void) {
         WITH_CONTEXT(very_wide_unions_leave_enough_work_to_find_the_cause),
         WITH_CONTEXT(unions_that_double_at_each_level_lead_to_the_deepest_error),
         WITH_CONTEXT(annotations_of_doubling_references_are_listed_once),
+        cmocka_unit_test(many_references_on_many_items_are_annotated_in_little_memory),
         WITH_CONTEXT(errors_past_the_limit_are_left_out_and_flagged),
         WITH_CONTEXT(a_long_value_is_quoted_in_part),
         WITH_CONTEXT(a_huge_enum_is_listed_in_part_but_searched_whole),

@@ -5,6 +5,8 @@
 enum {
     MOST_FRAMES = 1 << 18,
     FIRST_VISITS = 64,
+    MOST_VISITS = 1 << 18,
+    STEPS_PER_VISIT = 8,
     STEPS_PER_FRAME = 2
 };
 
@@ -12,7 +14,7 @@ typedef struct ff_visit {
     const ff_node *node;
     const ff_value *value;
     const ff_scope *scope;
-    uint64_t walk; /* The slot is empty unless this is the walk under way. */
+    uint64_t generation; /* The slot is empty unless this is the trail's. */
 } ff_visit;
 
 static void release_trail(void *scratch) {
@@ -41,7 +43,7 @@ ff_trail *ff_trail_start(formfit_context *context, ff_evaluator *evaluator,
     trail->listing = listing;
     trail->keeps_places = false;
     trail->depth = trail->located = trail->visit_count = 0;
-    trail->walk++;
+    trail->generation++;
     ff_buffer_clear(&trail->keyword_location);
     ff_buffer_clear(&trail->instance_location);
     return trail;
@@ -53,7 +55,7 @@ static ff_visit *find_visit(ff_visit *visits, size_t capacity, const ff_visit *v
                                (uintptr_t)visit->value);
     for (;; at++) {
         ff_visit *slot = &visits[at & (capacity - 1)];
-        if (slot->walk != visit->walk ||
+        if (slot->generation != visit->generation ||
             (slot->node == visit->node && slot->value == visit->value &&
              slot->scope == visit->scope)) {
             return slot;
@@ -70,7 +72,7 @@ static bool grow_visits(ff_trail *trail) {
         return false;
     }
     for (size_t i = 0; i < trail->visit_capacity; i++) {
-        if (trail->visits[i].walk == trail->walk) {
+        if (trail->visits[i].generation == trail->generation) {
             *find_visit(visits, capacity, &trail->visits[i]) = trail->visits[i];
         }
     }
@@ -88,12 +90,19 @@ bool ff_trail_is_new(ff_trail *trail, const ff_application *via) {
     if (!is_reference(via)) {
         return true;
     }
+    ff_evaluator_spend(trail->evaluator, STEPS_PER_VISIT);
+    /* Values times references can be far more than memory holds. Most visits are to values that
+     * the walk has left for good, so little is lost by forgetting them all. */
+    if (trail->visit_count == MOST_VISITS) {
+        trail->visit_count = 0;
+        trail->generation++;
+    }
     if (2 * trail->visit_count >= trail->visit_capacity && !grow_visits(trail)) {
         return false;
     }
-    ff_visit visit = {via->node, via->value, ff_trail_top(trail)->list.scope, trail->walk};
+    ff_visit visit = {via->node, via->value, ff_trail_top(trail)->list.scope, trail->generation};
     ff_visit *slot = find_visit(trail->visits, trail->visit_capacity, &visit);
-    bool is_new = slot->walk != trail->walk;
+    bool is_new = slot->generation != trail->generation;
     trail->visit_count += is_new;
     *slot = visit;
     return is_new;

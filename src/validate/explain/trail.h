@@ -45,7 +45,7 @@ typedef struct ff_trail {
     struct ff_visit *visits;
     size_t visit_capacity;
     size_t visit_count;
-    uint64_t walk;
+    uint64_t generation; /* Raising it empties `visits`. */
     ff_views views;
 } ff_trail;
 
@@ -53,7 +53,7 @@ typedef struct ff_trail {
 ff_trail *ff_trail_start(formfit_context *context, ff_evaluator *evaluator,
                          ff_applied_filter listing);
 
-/* False for a reference that has led to the same node, value and scope before. Passing over those
+/* False for a reference that has led to the same node, value and scope lately. Passing over those
  * keeps a walk linear where the paths through a schema double. */
 bool ff_trail_is_new(ff_trail *trail, const ff_application *via);
 
