@@ -11,7 +11,7 @@ static const formfit_remedy remedies[] = {
     {"limits.work", "--work"},
     {"limits.seconds", "--timeout"},
     {"dialect", "--dialect {}"},
-    {"resources", "--resource {}=FILE"},
+    {"resources", "register it with --resource {}=FILE"},
     {"same_shape", "--same-shape"},
     {"tool_form", "--tool-form"},
     {"warn", "--warn"},

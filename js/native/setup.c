@@ -13,7 +13,7 @@ static const formfit_remedy remedies[] = {
     {"limits.work", "limits: { work }"},
     {"limits.seconds", "limits: { seconds }"},
     {"dialect", "dialect: \"{}\""},
-    {"resources", "resources: { \"{}\": ... }"},
+    {"resources", "register it with resources: { \"{}\": ... }"},
     {"same_shape", "sameShape: false"},
     {"mendable", "schema.extract"},
     {0},

@@ -108,7 +108,7 @@ static ff_site *find_resource(ff_compiler *c, const search *s) {
         bool has_reason = refusal && *refusal;
         ff_cause cause = {"missing_reference", "resources", shown(c, uri)};
         ff_schema_fault_for(c, cause, s->from, s->at,
-                            "%.*s is not available%s%s%s. Nothing is fetched: register it",
+                            "%.*s is not available%s%s%s, and nothing is fetched",
                             FF_SHOW(shown(c, s->uri)), has_reason ? " (" : "",
                             has_reason ? refusal : "", has_reason ? ")" : "");
     } else if (site->has_twin) {
