@@ -103,8 +103,8 @@ FF_INLINE void ff_take_back_repairs(formfit_context *context, ff_repair_mark mar
 }
 
 /* These copy every text into the result, except `keyword`, `code`, `setting` and `kind`, which must
- * be static. An absent message in an error, or an absent value,
- * is taken for a buffer that ran out of memory. */
+ * be static. An absent message in an error, or an absent value, is taken for a buffer that ran out
+ * of memory. */
 void ff_add_error(formfit_context *context, formfit_error error);
 void ff_add_note(formfit_context *context, formfit_note note);
 void ff_set_value(formfit_context *context, ff_text json);

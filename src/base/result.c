@@ -216,7 +216,7 @@ const formfit_result *formfit_last_result(const formfit_context *context) {
 }
 
 formfit_error *formfit_edit_errors(formfit_context *context) {
-    /* The error that says so is a constant, since there may be no memory for a copy. */
+    /* The error for a lack of memory is a constant, which cannot be edited. */
     return context->result.status == FORMFIT_NO_MEMORY ? NULL : context->errors;
 }
 

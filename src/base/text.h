@@ -49,6 +49,11 @@ FF_INLINE bool ff_is_letter(int c) {
     return (unsigned)((c | 0x20) - 'a') < 26;
 }
 
+/* What `\w` matches in a pattern: an ASCII letter or digit, or an underscore. */
+FF_INLINE bool ff_is_word_character(uint32_t c) {
+    return ff_is_letter((int)c) || ff_is_digit((int)c) || c == '_';
+}
+
 FF_INLINE bool ff_is_lower(int c) {
     return c >= 'a' && c <= 'z';
 }

@@ -3,7 +3,7 @@
 
 #include "adapt/adapt.h"
 #include "base/quote.h"
-#include "json/record.h"
+#include "json/feedback.h"
 
 enum {
     /* Past this many tools, any word is taken for the possible start of a name. */

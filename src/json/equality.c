@@ -29,7 +29,7 @@ static void sift_down(const ff_value **keys, size_t at, size_t count) {
     keys[at] = key;
 }
 
-/* A heap sort, since qsort() promises no worst case and may allocate. */
+/* A heap sort, since it needs no memory and has no bad case. */
 static void sort_keys(const ff_value *object, const ff_value **keys) {
     size_t count = 0;
     FF_EACH_MEMBER(key, object) {

@@ -180,7 +180,7 @@ uint64_t ff_number_hash(ff_text number) {
     return hash;
 }
 
-/* The digits of `number` followed by `zeros` zeros, as one integer. */
+/* An integer of `length` digits: those of `number`, and then zeros. */
 typedef struct dividend {
     decimal number;
     size_t length;

@@ -7,6 +7,7 @@
 #include "json/number.h"
 #include "json/parser.h"
 
+/* The tag of a value that takes one entry. */
 FF_INLINE uint32_t single(ff_kind kind) {
     return 1U << FF_KIND_BITS | kind;
 }
@@ -156,7 +157,7 @@ FF_INLINE bool read_number(parser *p) {
 }
 
 /* The literals come in no order, so a table stands in for branches. Bits 3 and 4 of their first
- * letters tell them apart. */
+ * letters tell them apart. Nothing matches the fourth row. */
 FF_INLINE bool read_literal(parser *p) {
     static const struct {
         char text[8];

@@ -69,7 +69,7 @@ FF_INLINE bool ff_string_is(const ff_value *value, const char *string) {
     return ff_is(value, FF_STRINGS) && ff_text_is(ff_value_text(value), string);
 }
 
-/* Whether it equals another such value only if both are spelt alike. */
+/* Null, a boolean or a small integer other than -0: two of these are equal only if spelt alike. */
 FF_INLINE bool ff_is_plain_literal(const ff_value *value) {
     return ff_is(value, FF_PLAIN_LITERALS) && !(value->text[0] == '-' && value->text[1] == '0');
 }

@@ -6,8 +6,8 @@
 #include "schema/plan.h"
 
 typedef enum ff_compile_mode {
-    FF_COMPILE_REACHED, /* Only what the root can reach, passing over faults that change no verdict
-                         */
+    /* Only what the root can reach, passing over faults that change no verdict. */
+    FF_COMPILE_REACHED,
     /* Unused definitions too. Their faults, and others that change no verdict, become notes. */
     FF_COMPILE_THOROUGH,
     /* Gives a plan despite faults, and reports none: a keyword at fault or a reference that cannot

@@ -1,6 +1,7 @@
 #include "schema/format.h"
 
 #include "schema/format/checks.h"
+#include "schema/keywords.h"
 #include "schema/pattern/syntax.h"
 
 /* A format has one of the two functions, or is the user's own. */
@@ -14,8 +15,7 @@ struct ff_format {
 };
 
 enum {
-    IN_2020_12 = 1 << FORMFIT_DIALECT_2020_12,
-    BEFORE_DRAFT7 = 1 << FORMFIT_DIALECT_DRAFT4 | 1 << FORMFIT_DIALECT_DRAFT6,
+    BEFORE_DRAFT7 = FF_IN(DRAFT4) | FF_IN(DRAFT6),
     STEPS_PER_CHECK = 2,
     STEPS_PER_OWN_CHECK = 32,
     BYTES_PER_STEP = 4,
@@ -65,7 +65,7 @@ static const ff_format formats[] = {
     {NAME("idn-hostname"), "www.example.com", .check = ff_check_idn_hostname},
     {NAME("json-pointer"), "/items/0", .is = ff_is_json_pointer},
     {NAME("relative-json-pointer"), "1/name", .is = ff_is_shifting_json_pointer,
-     .only_in = IN_2020_12},
+     .only_in = FF_IN(2020_12)},
     {NAME("relative-json-pointer"), "1/name", .is = ff_is_relative_json_pointer},
     {NAME("regex"), "^[a-z]+$", .check = check_regex},
 };
@@ -73,7 +73,7 @@ static const ff_format formats[] = {
 const ff_format *ff_format_find(ff_text name, formfit_dialect dialect) {
     for (const ff_format *format = formats; format < formats + FF_COUNT(formats); format++) {
         if (ff_text_equal(name, format->name) &&
-            (!format->only_in || format->only_in >> dialect & 1)) {
+            (!format->only_in || ff_dialect_in(dialect, format->only_in))) {
             return format;
         }
     }

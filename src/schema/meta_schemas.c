@@ -239,13 +239,18 @@ static const struct {
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-ff_text ff_meta_schema(ff_text uri) {
-    const char *site =
-        ff_text_starts(uri, "https:") ? "https://json-schema.org/" : "http://json-schema.org/";
-    if (!ff_text_starts(uri, site)) {
-        return FF_NO_TEXT;
+ff_text ff_specification_path(ff_text uri) {
+    static const char *const hosts[] = {"https://json-schema.org/", "http://json-schema.org/"};
+    for (size_t i = 0; i < FF_COUNT(hosts); i++) {
+        if (ff_text_starts(uri, hosts[i])) {
+            return ff_text_from(uri, strlen(hosts[i]));
+        }
     }
-    ff_text path = ff_text_from(uri, strlen(site));
+    return FF_TEXT("");
+}
+
+ff_text ff_meta_schema(ff_text uri) {
+    ff_text path = ff_specification_path(uri);
     for (size_t i = 0; i < FF_COUNT(documents); i++) {
         if (ff_text_is(path, documents[i].path)) {
             return documents[i].json;

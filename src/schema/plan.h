@@ -8,6 +8,7 @@
 
 #include "base/map.h"
 #include "schema/format.h"
+#include "schema/keywords.h"
 #include "schema/names.h"
 #include "json/value.h"
 
@@ -32,7 +33,7 @@ typedef struct ff_pattern_property {
 /* From `dependentRequired`, or a list under `dependencies`. Each name in it is in `names`. */
 typedef struct ff_dependency {
     const ff_value *key; /* The property that has dependents; `key + 1` lists them. */
-    const char *keyword;
+    ff_keyword keyword;
 } ff_dependency;
 
 #define FF_UNBOUNDED UINT32_MAX
@@ -54,6 +55,11 @@ typedef struct ff_object_rules {
     bool has_rare_rules; /* Any of those after `patterns` */
 } ff_object_rules;
 
+/* The subschema for a member that no pattern matches, or NULL. `name` is its entry, or NULL. */
+FF_INLINE const ff_node *ff_schema_by_name(const ff_object_rules *rules, const ff_name *name) {
+    return name && name->schema ? name->schema : rules->additional;
+}
+
 typedef struct ff_array_rules {
     const ff_node *const *prefix; /* `prefixItems`, or list-form `items` */
     const ff_node *rest;          /* `items`, or `additionalItems` after a list */
@@ -65,9 +71,9 @@ typedef struct ff_array_rules {
     uint32_t max_contains;
     ff_child_route rest_route;
     bool unique;
-    bool prefix_is_items;    /* It is written as a list under `items`. */
-    bool contains_evaluates; /* From 2020-12, `unevaluatedItems` passes over what `contains`
-                                matched. */
+    bool prefix_is_items; /* It is written as a list under `items`. */
+    /* From 2020-12, `unevaluatedItems` passes over what `contains` matched. */
+    bool contains_evaluates;
 } ff_array_rules;
 
 typedef struct ff_string_rules {
@@ -87,8 +93,8 @@ typedef struct ff_number_rules {
     const ff_value *multiple_of;
     int64_t least; /* The four bounds as they bear on an FF_INTEGER */
     int64_t greatest;
-    int64_t
-        least_floor; /* A fraction meets the bounds if the integer just below it is among these. */
+    /* A fraction meets the bounds if the integer just below it is between these two. */
+    int64_t least_floor;
     int64_t greatest_floor;
     size_t bound_bytes;              /* The length of the four, for the budget */
     const ff_integer_format *format; /* With `format_asserted`, as for strings */
@@ -164,6 +170,15 @@ FF_INLINE bool ff_is_union(const ff_step *step) {
     return step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
 }
 
+/* Whether a value must pass each of the step's branches. */
+FF_INLINE bool ff_demands_all(const ff_step *step) {
+    return step->operation == FF_REF || step->operation == FF_ALL_OF;
+}
+
+FF_INLINE bool ff_is_conditional(const ff_step *step) {
+    return step->operation == FF_IF || step->operation == FF_DEPENDENT;
+}
+
 /* The discriminator of a union, if it goes by strings. */
 FF_INLINE const ff_discriminator *ff_string_discriminator(const ff_step *step) {
     const ff_discriminator *by = step->discriminator;
@@ -176,7 +191,7 @@ typedef enum ff_method {
     FF_REJECT,
     FF_BY_STEP,     /* The one step of a node that bears on the value */
     FF_BY_STEPS,    /* A node with steps */
-    FF_WITH_CARE,   /* A node that needs tracking */
+    FF_WITH_CARE,   /* A node that has `unevaluated*` and also enters a scope */
     FF_BY_DECLARED, /* One with `unevaluated*`: by its steps if it declares each child */
     FF_IN_SCOPE,    /* One that enters a scope, and then goes by its steps */
     FF_BY_CHOICES,  /* A node's choices, and then its rules */
@@ -197,6 +212,7 @@ FF_INLINE unsigned ff_family_of(ff_kind kind) {
     return FF_MAX((unsigned)kind, FF_FRACTION) - FF_FRACTION;
 }
 
+/* One of 32 bits, picked by the key's hash, for `needed_keys`. */
 FF_INLINE uint32_t ff_key_bit(const ff_value *key) {
     return 1U << (key->tag >> 27);
 }
@@ -237,6 +253,12 @@ struct ff_node {
     const ff_resource *resource;
     uint32_t index; /* Below the schema's `node_count`, for side tables */
 };
+
+/* The kinds for which the node has rules. */
+FF_INLINE ff_kinds ff_kinds_with_rules(const ff_node *node) {
+    return (node->object ? FF_OBJECTS : 0) | (node->array ? FF_ARRAYS : 0) |
+           (node->string ? FF_STRINGS : 0) | (node->number ? FF_NUMBERS : 0);
+}
 
 FF_INLINE const ff_node *ff_unevaluated_schema(const ff_node *node, ff_kind kind) {
     if (kind == FF_OBJECT) {

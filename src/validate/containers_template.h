@@ -63,8 +63,8 @@ typedef struct awaited_names {
     uint32_t telling; /* Once these have come, no other member can matter. */
 } awaited_names;
 
-/* Settles `*name`, which is a guess at the key's, and counts it. True if it has a scalar that is
- * known to pass by its kind. */
+/* Replaces `*name`, a guess by the key's hash, with the key's true entry, and counts that as met.
+ * True if the member's value is a scalar that passes by its kind alone. */
 FF_INLINE bool meet_member(ff_evaluator *evaluator, const ff_object_rules *rules,
                            const ff_name **name, const ff_value *key, ff_kind kind,
                            awaited_names *awaited) {
@@ -80,7 +80,7 @@ FF_INLINE bool meet_member(ff_evaluator *evaluator, const ff_object_rules *rules
     return (unsigned)(*name)->passing_scalars >> kind & 1;
 }
 
-/* For any other member. */
+/* For a member that meet_member() did not pass. */
 FF_INLINE ff_verdict judge_member(ff_evaluator *evaluator, const ff_object_rules *rules,
                                   const ff_name *name, const ff_value *key, ff_kind kind) {
     if (FF_LIKELY(name && can_take(evaluator, &name->route, kind))) {

@@ -45,7 +45,7 @@ FF_NOINLINE static void open_next(ff_evaluator *evaluator, demanded *all, const 
     evaluator->steps--;
     /* The branches of such a node would have to be judged in its scope. */
     for (const ff_step *step = node->enters_scope ? NULL : node->steps; step; step = step->next) {
-        if (step->operation == FF_REF || step->operation == FF_ALL_OF) {
+        if (ff_demands_all(step)) {
             for (uint32_t i = 0; i < FF_MIN(step->count, MOST_DEMANDED); i++) {
                 demand(all, step->branches[i]);
             }

@@ -17,7 +17,8 @@ ff_verdict ff_evaluate_root_again(ff_evaluator *evaluator, const ff_value *value
 
 bool ff_mark_evaluated(ff_evaluator *evaluator, const ff_node *node, const ff_value *value,
                        const ff_scope *scope, uint64_t *marks) {
-    /* What is remembered of a node includes its own `unevaluated*`. */
+    /* What is remembered of a node includes its own `unevaluated*`, which must be left aside here.
+     * Nothing is remembered of one that is not shared. */
     ff_node unshared = *node;
     unshared.is_shared = false;
     size_t set = evaluator->mark_count;

@@ -31,8 +31,8 @@ struct ff_evaluator {
     const ff_scope *scope;
     const formfit_schema *schema;
     size_t instance_bytes;
-    uint32_t nested_steps; /* The calls of check_steps() that are under way */
-    bool produces;
+    uint32_t nested_steps; /* The depth of steps that are applied by plain recursion */
+    bool produces;         /* The purpose is FF_TO_PRODUCE, so `format` is asserted. */
     /* Whether the rest of this group has left its first state. Most calls never touch it. */
     bool is_careful;
     bool is_remembering;

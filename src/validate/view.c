@@ -154,11 +154,10 @@ static void summarize(ff_view *view) {
         view->accepts &= node->accepts;
         view->has_choices |= node->choices != NULL;
         is_typed |= node->types != FF_ALL_KINDS || node->choices;
-        view->named |= (node->object ? FF_OBJECTS : 0) | (node->array ? FF_ARRAYS : 0) |
-                       (node->string ? FF_STRINGS : 0) | (node->number ? FF_NUMBERS : 0);
+        view->named |= ff_kinds_with_rules(node);
         for (const ff_step *step = node->steps; step; step = step->next) {
             view->has_unions |= ff_is_union(step);
-            view->has_conditions |= step->operation == FF_IF || step->operation == FF_DEPENDENT;
+            view->has_conditions |= ff_is_conditional(step);
         }
     }
     view->named = is_typed ? view->accepts : view->named & view->accepts;

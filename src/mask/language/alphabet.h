@@ -12,9 +12,4 @@ void ff_find_alphabet(ff_blueprint *blueprint, const ff_nfa *nfa,
 /* Whether the pattern has `\b` or `\B`. */
 bool ff_has_boundary(const ff_nfa *nfa);
 
-/* As `\b` has it. */
-FF_INLINE bool ff_is_word_character(uint32_t c) {
-    return c < FF_ASCII_COUNT && (ff_is_letter((int)c) || ff_is_digit((int)c) || c == '_');
-}
-
 #endif

@@ -75,8 +75,7 @@ static bounds bounds_of_step(const ff_step *step) {
 
 FF_INLINE void analyse_rules(ff_node *node) {
     ff_kinds accepts = node->types;
-    ff_kinds checked = (node->object ? FF_OBJECTS : 0) | (node->array ? FF_ARRAYS : 0) |
-                       (node->string ? FF_STRINGS : 0) | (node->number ? FF_NUMBERS : 0);
+    ff_kinds checked = ff_kinds_with_rules(node);
     for (const ff_choices *choices = node->choices; choices; choices = choices->next) {
         accepts &= choices->kinds;
         checked |= choices->kinds & ~(FF_NULLS | FF_BOOLEANS);
@@ -85,7 +84,7 @@ FF_INLINE void analyse_rules(ff_node *node) {
     node->checked = checked;
     node->passes = accepts & ~checked;
     if (node->object && node->object->required_count > 0) {
-        /* The last, since the first is often one that all the branches of a union require. */
+        /* The last required name, since the first is often common to all branches of a union. */
         const ff_name *name = node->object->names.entries + node->object->names.count - 1;
         while (!name->required) {
             name--;
@@ -97,7 +96,7 @@ FF_INLINE void analyse_rules(ff_node *node) {
 /* The `needed_keys` that follow from a step. It also sets `sifts_by_keys`. */
 static uint32_t keys_needed_by(ff_step *step) {
     bool is_union = ff_is_union(step);
-    if (!is_union && step->operation != FF_REF && step->operation != FF_ALL_OF) {
+    if (!is_union && !ff_demands_all(step)) {
         return 0;
     }
     uint32_t keys = 0;

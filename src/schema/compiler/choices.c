@@ -219,8 +219,7 @@ static size_t count_distinct(const ff_choices *choices) {
 }
 
 const ff_node *ff_merge_choices(ff_compiler *c, const ff_step *step, ff_kinds kinds) {
-    bool is_union = step->operation == FF_ANY_OF || step->operation == FF_ONE_OF;
-    if (!is_union || (kinds != FF_STRINGS && (kinds & ~FF_NUMBERS))) {
+    if (!ff_is_union(step) || (kinds != FF_STRINGS && (kinds & ~FF_NUMBERS))) {
         return NULL;
     }
     size_t most = 0;

@@ -29,7 +29,8 @@ typedef struct ff_site {
     const ff_value *unknown_schema; /* A `$schema` that cannot be followed, */
     const char *why_unknown;        /* and why */
     ff_way *ways;
-    const void *seen_for; /* These two serve a search along the ways. */
+    /* For a search along the ways: the name last searched for here, and the site to visit next. */
+    const void *seen_for;
     struct ff_site *next_waiting;
     bool is_reached;
     bool is_openapi; /* It holds schemas, and is not one. */
@@ -130,13 +131,15 @@ void ff_schema_fault_for(ff_compiler *c, ff_cause cause, const ff_site *site, co
 #define ff_schema_fault(c, ...) ff_schema_fault_for(c, (ff_cause){0}, __VA_ARGS__)
 /* For a fault that is none in the dialect of this name. */
 #define FF_OTHER_DIALECT(name) ((ff_cause){"other_dialect", "dialect", ff_text_of(name)})
-/* One that cannot. */
+/* A fault that cannot change a verdict. Only FF_COMPILE_THOROUGH notes it. */
 void ff_remark(ff_compiler *c, const ff_site *site, const ff_value *at, const char *format, ...)
     FF_PRINTF(4, 5);
 /* The fault that `at` is not what is `expected`, such as "a number". */
 void ff_expected(ff_compiler *c, const ff_site *site, const ff_value *at, const char *expected);
 /* A value as a message quotes it, until the next call. */
 const char *ff_quote(ff_compiler *c, const ff_value *value);
+/* limits.c */
+
 void ff_halt(ff_compiler *c, formfit_status status);
 /* Takes from `steps`, and halts when they run out. */
 bool ff_spend_compiling(ff_compiler *c, size_t steps);
@@ -144,14 +147,19 @@ bool ff_spend_compiling(ff_compiler *c, size_t steps);
 /* Compares two values, and halts when memory runs out. */
 bool ff_are_same(ff_compiler *c, const ff_value *a, const ff_value *b);
 
-/* Whether so many more bytes may be spent on what only buys speed. */
+/* Whether so many more bytes may be spent on what only buys speed; if so they are counted. With 0
+ * it says whether this compile wants speed at all. */
 bool ff_can_afford(ff_compiler *c, size_t bytes);
+
+FF_INLINE void ff_halt_if_out_of_memory(ff_compiler *c, bool is_out_of_memory) {
+    if (FF_UNLIKELY(is_out_of_memory)) {
+        ff_halt(c, FORMFIT_NO_MEMORY);
+    }
+}
 
 /* Passes a new block on, and halts if it is NULL. */
 FF_INLINE void *ff_needed(ff_compiler *c, void *block) {
-    if (FF_UNLIKELY(!block)) {
-        ff_halt(c, FORMFIT_NO_MEMORY);
-    }
+    ff_halt_if_out_of_memory(c, !block);
     return block;
 }
 

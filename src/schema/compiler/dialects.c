@@ -1,21 +1,11 @@
 /* What a `$schema` says: a draft, or a meta-schema with a draft and vocabularies of its own. */
 #include "base/uri.h"
 #include "schema/compiler/compiler.h"
+#include "schema/meta_schemas.h"
 
 enum {
     MOST_META_SCHEMAS = 8
 };
-
-/* What follows the specification's host, or nothing. */
-static ff_text path_at_home(ff_text uri) {
-    static const char *const homes[] = {"https://json-schema.org/", "http://json-schema.org/"};
-    for (size_t i = 0; i < FF_COUNT(homes); i++) {
-        if (ff_text_starts(uri, homes[i])) {
-            return ff_text_from(uri, strlen(homes[i]));
-        }
-    }
-    return FF_TEXT("");
-}
 
 bool ff_dialect_of_uri(ff_text uri, formfit_dialect *dialect) {
     static const char *const paths[] = {
@@ -25,7 +15,7 @@ bool ff_dialect_of_uri(ff_text uri, formfit_dialect *dialect) {
         [FORMFIT_DIALECT_DRAFT6] = "draft-06/schema",
         [FORMFIT_DIALECT_DRAFT4] = "draft-04/schema",
     };
-    ff_text path = path_at_home(uri);
+    ff_text path = ff_specification_path(uri);
     path.length -= path.length > 0 && path.data[path.length - 1] == '#';
     for (size_t i = 0; i < FF_COUNT(paths); i++) {
         if (ff_text_is(path, paths[i])) {
@@ -61,7 +51,7 @@ bool ff_dialect_of_openapi(const ff_value *root, formfit_dialect *dialect) {
 }
 
 static bool names_no_version(ff_text uri) {
-    ff_text path = path_at_home(uri);
+    ff_text path = ff_specification_path(uri);
     return ff_text_is(path, "schema") || ff_text_is(path, "schema#");
 }
 
@@ -88,7 +78,7 @@ static unsigned vocabulary_of(ff_text uri) {
         {"draft/2019-09/vocab/format", FF_VOCABULARY_FORMAT},
     };
     for (size_t i = 0; i < FF_COUNT(known); i++) {
-        if (ff_text_is(path_at_home(uri), known[i].path)) {
+        if (ff_text_is(ff_specification_path(uri), known[i].path)) {
             return known[i].vocabularies;
         }
     }

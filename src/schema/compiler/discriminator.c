@@ -28,8 +28,7 @@ static const ff_names *listed(const ff_node *schema, ff_kinds kinds) {
             return tags && tags->count > 0 && tags->count <= MOST_TAGS ? tags : NULL;
         }
         const ff_step *step = schema->steps;
-        bool is_demanded = step && (step->operation == FF_REF || step->operation == FF_ALL_OF);
-        schema = is_demanded ? step->branches[0] : NULL;
+        schema = step && ff_demands_all(step) ? step->branches[0] : NULL;
     }
     return NULL;
 }
@@ -50,8 +49,7 @@ static void gather(demands *found, const ff_node *node, int depth) {
         if (ff_is_union(step) && step->discriminator) {
             found->inner = step->discriminator;
         }
-        bool is_demanded = step->operation == FF_REF || step->operation == FF_ALL_OF;
-        for (uint32_t i = 0; is_demanded && i < FF_MIN(step->count, MOST_MIXINS); i++) {
+        for (uint32_t i = 0; ff_demands_all(step) && i < FF_MIN(step->count, MOST_MIXINS); i++) {
             gather(found, step->branches[i], depth - 1);
         }
     }

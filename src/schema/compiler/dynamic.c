@@ -3,9 +3,9 @@
 
 /* A name that some dynamic reference asks for. */
 typedef struct dynamic_name {
-    size_t anchor_count;
+    size_t anchor_count; /* In the resources that the root reaches */
     bool is_searched;
-    const ff_node *outermost;
+    const ff_node *outermost; /* What outermost_on_every_way() found */
 } dynamic_name;
 
 void ff_add_way(ff_compiler *c, ff_site *from, ff_site *to) {
@@ -74,7 +74,7 @@ static const ff_node *outermost_on_every_way(ff_compiler *c, const dynamic_name 
         }
         found = anchor ? anchor : found;
         for (const ff_way *way = anchor ? NULL : site->ways; way; way = way->next) {
-            /* Many names and many ways could multiply. */
+            /* Each name has a search of its own, so their work needs a bound. */
             if (!ff_can_afford(c, 1 + text.length / 16)) {
                 return NULL;
             }

@@ -29,7 +29,7 @@ static bool gather(parts *found, const ff_node *node) {
         if (step->passes & FF_OBJECTS) {
             continue;
         }
-        if (step->operation != FF_REF && step->operation != FF_ALL_OF) {
+        if (!ff_demands_all(step)) {
             return false;
         }
         for (uint32_t i = 0; i < step->count; i++) {
@@ -70,7 +70,7 @@ static bool find_schema(const parts *found, const ff_value *key, const ff_node *
     for (size_t i = 0; i < found->count; i++) {
         const ff_object_rules *rules = found->rules[i];
         const ff_name *name = key ? ff_names_find_key(&rules->names, key) : NULL;
-        if (!keep_stricter(schema, name && name->schema ? name->schema : rules->additional)) {
+        if (!keep_stricter(schema, ff_schema_by_name(rules, name))) {
             return false;
         }
     }
@@ -86,7 +86,7 @@ static bool merge_names(ff_compiler *c, const parts *found, ff_object_rules *mer
             if (!name->schema && !find_schema(found, &from->key, &name->schema)) {
                 return false;
             }
-            /* With no schema, the name would fall under `additional`. */
+            /* A name that is left without a schema would be judged by `additional`. */
             name->schema = name->schema ? name->schema : &ff_anything;
             merged->required_count += from->required && !name->required;
             name->required |= from->required;

@@ -56,8 +56,7 @@ static size_t gather_dependencies(ff_compiler *c, const ff_subschema *s, ff_obje
         FF_EACH_MEMBER(key, maps[i]) {
             if ((!may_hold_schemas || ff_is(key + 1, FF_ARRAYS)) &&
                 is_list_of_names(c, s, key + 1)) {
-                list[rules->dependency_count++] =
-                    (ff_dependency){key, ff_keywords[dependency_keywords[i]].name};
+                list[rules->dependency_count++] = (ff_dependency){key, dependency_keywords[i]};
                 names += 1 + ff_count(key + 1);
             }
         }

@@ -65,7 +65,7 @@ static const ff_value *follow_pointer(ff_compiler *c, search *s) {
     const ff_value *value = s->site->resource.root;
     for (ff_text rest = s->fragment; rest.length > 0;) {
         if (!ff_pointer_next(&rest, &c->token)) {
-            ff_needed(c, c->token.failed ? NULL : c);
+            ff_halt_if_out_of_memory(c, c->token.failed);
             ff_schema_fault(c, s->from, s->at, "%s is not a JSON Pointer: write ~ as ~0",
                             ff_quote(c, s->reference));
             return NULL;

@@ -13,7 +13,7 @@ static const ff_kinds families[FF_FAMILIES] = {FF_NULLS | FF_BOOLEANS | FF_NUMBE
 /* The one branch of a step that matters to `kinds`, if the step's verdict is then that branch's. */
 static const ff_node *deciding_branch(const ff_step *step, ff_kinds kinds) {
     bool is_union = ff_is_union(step);
-    if (!is_union && step->operation != FF_REF && step->operation != FF_ALL_OF) {
+    if (!is_union && !ff_demands_all(step)) {
         return NULL;
     }
     const ff_node *found = NULL;
@@ -96,14 +96,15 @@ static bool matches_no_pattern(ff_compiler *c, const ff_object_rules *rules, con
         ff_match match = ff_pattern_search(rules->patterns[i].pattern, ff_value_text(&name->key),
                                            matcher, &steps);
         if (match != FF_MISMATCH) {
-            ff_needed(c, match == FF_MATCH_NO_MEMORY ? NULL : c);
+            ff_halt_if_out_of_memory(c, match == FF_MATCH_NO_MEMORY);
             return false;
         }
     }
     return true;
 }
 
-/* Of the families that need a look, it takes the first from strings on, as the likeliest. */
+/* A parent has room for one family's route. Of those that need a look it gets the likeliest:
+ * strings, then arrays, objects, and last numbers and literals. */
 static ff_child_route route_to(const ff_node *child) {
     ff_child_route route = {.passes = passed_by(child),
                             .rejects = child ? FF_ALL_KINDS & ~child->accepts : 0};
@@ -125,7 +126,7 @@ static void finish_object_rules(ff_compiler *c, ff_object_rules *rules, ff_match
         name->matches_no_pattern = rules->pattern_count == 0 ||
                                    (may_search && matches_no_pattern(c, rules, name, matcher));
         if (name->matches_no_pattern) {
-            name->route = route_to(name->schema ? name->schema : rules->additional);
+            name->route = route_to(ff_schema_by_name(rules, name));
             name->passing_scalars = name->route.passes & ~FF_CONTAINERS;
         }
     }

@@ -23,7 +23,8 @@ static bool repeats_are_harmless(ff_compiler *c, const ff_value *object, bool is
     const ff_value *later;
     ff_sameness found = ff_find_repeated_key(object, &c->context->allocator, &later);
     if (found != FF_SAME) {
-        return ff_needed(c, found == FF_DIFFERENT ? c : NULL);
+        ff_halt_if_out_of_memory(c, found == FF_SAMENESS_NO_MEMORY);
+        return found == FF_DIFFERENT;
     }
     if (is_data || ff_count(object) > FEW_MEMBERS) {
         return false;

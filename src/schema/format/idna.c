@@ -129,19 +129,17 @@ static ff_match add_label(host *name, ff_text label, int64_t *steps) {
 #define RIGHT_TO_LEFT "\\p{bc=R}\\p{bc=AL}"
 #define NEUTRAL "\\p{bc=ES}\\p{bc=ET}\\p{bc=ON}\\p{bc=BN}\\p{bc=NSM}"
 #define LABEL_GOES_ON(letters) "(?:[" letters NEUTRAL "]*[" letters "])?\\p{bc=NSM}*\\."
+#define NOTHING_RIGHT_TO_LEFT "[^" RIGHT_TO_LEFT "\\p{bc=AN}]*+"
+#define LEFT_TO_RIGHT_LABEL "\\p{bc=L}" LABEL_GOES_ON("\\p{bc=L}\\p{bc=EN}")
+/* These two run right to left. */
+#define LABEL_WITH_EUROPEAN_DIGITS "[" RIGHT_TO_LEFT "]" LABEL_GOES_ON(RIGHT_TO_LEFT "\\p{bc=EN}")
+#define LABEL_WITH_ARABIC_DIGITS "[" RIGHT_TO_LEFT "]" LABEL_GOES_ON(RIGHT_TO_LEFT "\\p{bc=AN}")
 
 /* RFC 5893 binds every label of a name in which one runs right to left. libidn2 sees one label at a
  * time, and lets a label mix two kinds of digits. */
 static ff_match check_directions(const host *name, ff_matcher *matcher, int64_t *steps) {
-    static const char rule[] =
-        "^(?:[^" RIGHT_TO_LEFT "\\p{bc=AN}]*+|(?>"
-        "\\p{bc=L}" LABEL_GOES_ON(
-            "\\p{bc=L}\\p{bc=EN}") "|"
-                                   "[" RIGHT_TO_LEFT "]" LABEL_GOES_ON(
-                                       RIGHT_TO_LEFT
-                                       "\\p{bc=EN}") "|"
-                                                     "[" RIGHT_TO_LEFT "]" LABEL_GOES_ON(
-                                                         RIGHT_TO_LEFT "\\p{bc=AN}") ")+)\\z";
+    static const char rule[] = "^(?:" NOTHING_RIGHT_TO_LEFT "|(?>" LEFT_TO_RIGHT_LABEL
+                               "|" LABEL_WITH_EUROPEAN_DIGITS "|" LABEL_WITH_ARABIC_DIGITS ")+)\\z";
     *steps -= STEPS_FOR_DIRECTIONS;
     return ff_unicode_check(matcher->allocator, rule, (ff_text){name->unicode, name->length});
 }

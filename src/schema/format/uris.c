@@ -137,7 +137,7 @@ bool ff_is_iri_reference(ff_text text) {
 }
 
 static const char *skip_name_character(const char *at, const char *end) {
-    bool plain = at < end && (ff_is_letter(*at) || ff_is_digit(*at) || *at == '_');
+    bool plain = at < end && ff_is_word_character((unsigned char)*at);
     return plain ? at + 1 : skip_encoded(at, end, ASCII_ONLY);
 }
 

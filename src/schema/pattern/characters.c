@@ -1,6 +1,5 @@
 /* Literals, escapes, classes and group names. */
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "schema/pattern/parser.h"
 #include "schema/pattern/unicode.h"
 
@@ -253,16 +252,8 @@ static void read_class(ff_regex_parser *p, ff_character_set *set) {
     }
 }
 
-static int compare_ranges(const void *a, const void *b) {
-    return (int)((const ff_range *)a)->first - (int)((const ff_range *)b)->first;
-}
-
-/* Sorts and joins ranges in place, and returns how many are left. */
+/* Joins sorted ranges in place, and returns how many are left. There is at least one. */
 static size_t join_ranges(ff_range *ranges, size_t count) {
-    if (count < 2) {
-        return count;
-    }
-    qsort(ranges, count, sizeof *ranges, compare_ranges);
     size_t last = 0;
     for (size_t i = 1; i < count; i++) {
         if (ranges[i].first > ranges[last].last + 1) {
@@ -283,7 +274,10 @@ void ff_regex_read_set(ff_regex_parser *p, ff_character_set *set) {
     } else {
         add_character(p, read_character(p, set, false));
     }
-    if (p->range_count > 0) {
+    if (!ff_merge_sort(p->ranges, p->range_count, sizeof *p->ranges, ff_number_comes_before,
+                       p->arena->allocator)) {
+        ff_regex_stop(p, FORMFIT_NO_MEMORY, NULL);
+    } else if (p->range_count > 0) {
         size_t count = join_ranges(p->ranges, p->range_count);
         ff_range *ranges = ff_regex_allocate(p, count * sizeof *ranges);
         if (ranges) {

@@ -112,13 +112,9 @@ FF_INLINE ff_symbol read_symbol(search *s, const char **at) {
 static ff_symbol read_symbol_before(search *s, const char **at) {
     do {
         --*at;
-    } while ((**at & 0xC0) == 0x80);
+    } while (ff_is_continuation(**at));
     const char *copy = *at;
     return read_symbol(s, &copy);
-}
-
-static bool is_word(char c) {
-    return ff_is_letter(c) || ff_is_digit(c) || c == '_';
 }
 
 static bool looks_around(search *s, uint32_t index, const char *at) {
@@ -135,8 +131,9 @@ FF_INLINE bool holds(search *s, const ff_instruction *assertion, const char *at)
     if (assertion->opcode == FF_OP_LOOK) {
         return looks_around(s, assertion->argument, at) != assertion->negated;
     }
-    bool boundary = (at > s->start && is_word(at[-1])) != (at < s->end && is_word(*at));
-    return boundary != assertion->negated;
+    bool word_before = at > s->start && ff_is_word_character((unsigned char)at[-1]);
+    bool word_after = at < s->end && ff_is_word_character((unsigned char)*at);
+    return (word_before != word_after) != assertion->negated;
 }
 
 /* Takes the threads through each assertion that holds at `at`. */

@@ -85,9 +85,9 @@ FF_INLINE bool take_plain_member(ff_applied *list, ff_application *next) {
         if (name && ff_is(key + 1, name->route.passes & may_skip)) {
             continue;
         }
-        bool is_declared = name && name->schema;
-        const ff_node *node = is_declared ? name->schema : rules->additional;
+        const ff_node *node = ff_schema_by_name(rules, name);
         if (node && !ff_is(key + 1, node->passes & may_skip)) {
+            bool is_declared = name && name->schema;
             list->child = key;
             list->position = position;
             aim_at_child(list, true, next);
@@ -194,14 +194,6 @@ static bool take_step_turn(ff_applied *list, ff_evaluator *evaluator, ff_applica
     return is_demanded;
 }
 
-static const ff_node *unevaluated_schema(const ff_applied *list) {
-    ff_kind kind = ff_kind_of(list->value);
-    if (kind == FF_OBJECT) {
-        return list->node->unevaluated_properties;
-    }
-    return kind == FF_ARRAY ? list->node->unevaluated_items : NULL;
-}
-
 static bool mark_evaluated(ff_applied *list, formfit_context *context, ff_evaluator *evaluator) {
     size_t count = ff_count(list->value);
     list->evaluated = FF_NEW_ARRAY(&context->arena, uint64_t, count / 64 + 1);
@@ -219,7 +211,7 @@ static bool take_unevaluated(ff_applied *list, ff_application *next) {
     aim_at_child(list, is_member, next);
     leave_child(list, is_member);
     return !(list->evaluated[next->position / 64] >> next->position % 64 & 1) &&
-           offer(next, unevaluated_schema(list),
+           offer(next, ff_unevaluated_schema(list->node, ff_kind_of(list->value)),
                  is_member ? FF_KEYWORD_UNEVALUATED_PROPERTIES : FF_KEYWORD_UNEVALUATED_ITEMS);
 }
 
@@ -240,7 +232,8 @@ FF_NOINLINE static bool take_any_turn(ff_applied *list, formfit_context *context
                 return true;
             }
         }
-        bool goes_on = unevaluated_schema(list) && mark_evaluated(list, context, evaluator);
+        bool goes_on = ff_unevaluated_schema(list->node, ff_kind_of(list->value)) &&
+                       mark_evaluated(list, context, evaluator);
         list->stage = goes_on ? UNEVALUATED : FINISHED;
     }
     while (list->stage == UNEVALUATED && list->child < ff_after(list->value)) {

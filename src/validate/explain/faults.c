@@ -136,9 +136,7 @@ static void check_dependencies(const search *s, const ff_object_rules *rules) {
             missing += !ff_is_present(names, present, name);
         }
         if (missing > 0) {
-            bool is_legacy = strcmp(dependency->keyword, "dependencies") == 0;
-            tell(s, &(ff_fault){.keyword = is_legacy ? FF_KEYWORD_DEPENDENCIES
-                                                     : FF_KEYWORD_DEPENDENT_REQUIRED,
+            tell(s, &(ff_fault){.keyword = dependency->keyword,
                                 .dependent = dependency->key,
                                 .found = missing});
         }

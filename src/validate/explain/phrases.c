@@ -19,7 +19,7 @@ void ff_put_typed(const ff_phrasing *p, const ff_value *value) {
     ff_put_quoted(p, value);
 }
 
-/* Each digit in turn, or 0 if there are none. It may wrap around. */
+/* The last sixteen digits of a text, packed for comparing. 0 if it has none. */
 static uint64_t digits_in(ff_text text) {
     uint64_t digits = 0;
     for (size_t i = 0; i < text.length; i++) {

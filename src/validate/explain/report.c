@@ -40,15 +40,15 @@ static bool is_repeat(const reporter *r, const formfit_error *error) {
     return false;
 }
 
-static bool is_conditional(const ff_step *step) {
-    return step && (step->operation == FF_IF || step->operation == FF_DEPENDENT);
+static bool is_by_condition(const ff_application *via) {
+    return via->step && ff_is_conditional(via->step);
 }
 
 static void add_condition(reporter *r, const ff_value *culprit) {
     const ff_frame *top = ff_trail_top(r->trail);
     size_t reach = FF_MIN(r->trail->depth, CONDITION_FRAMES);
     for (size_t up = 0; up < reach && (top - up)->level + 1 >= top->level; up++) {
-        if (is_conditional((top - up)->via.step)) {
+        if (is_by_condition(&(top - up)->via)) {
             /* That a property is present is no news in an error about it. */
             if (!(top - up)->via.name || (top - up)->via.name + 1 != culprit) {
                 ff_word_condition(&r->phrasing, top - up);
@@ -121,7 +121,7 @@ static void enter(reporter *r, const ff_application *via, bool known_to_fail) {
         return;
     }
     frame->known_to_fail = known_to_fail;
-    r->has_met_condition |= is_conditional(via->step);
+    r->has_met_condition |= is_by_condition(via);
     r->phrasing.scope = frame->list.scope;
     if (via->node->types == 0) {
         ff_word_forbidden(&r->phrasing, frame, r->trail->depth > 1 ? frame - 1 : NULL);
