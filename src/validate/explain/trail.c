@@ -187,9 +187,13 @@ static ff_kept_frame *keep_place(ff_trail *trail, const ff_frame *frame, ff_kept
 }
 
 void ff_trail_locate(ff_trail *trail) {
-    const ff_frame *parent = trail->located > 0 ? &trail->frames[trail->located - 1] : NULL;
-    trail->keyword_location.length = parent ? parent->keyword_length : 0;
-    trail->instance_location.length = parent ? parent->instance_length : 0;
+    const ff_frame *parent = NULL;
+    trail->keyword_location.length = trail->instance_location.length = 0;
+    if (trail->located > 0) {
+        parent = &trail->frames[trail->located - 1];
+        trail->keyword_location.length = parent->keyword_length;
+        trail->instance_location.length = parent->instance_length;
+    }
     while (trail->located < trail->depth) {
         ff_frame *frame = &trail->frames[trail->located++];
         if (parent) {
