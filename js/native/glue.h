@@ -29,7 +29,8 @@ void ffjs_output(ff_text text);
 extern ff_buffer ffjs_scratch;
 extern ff_buffer ffjs_events;
 
-/* False, with the error in the context, if `name` is no target. */
+/* False, with the error in the context, if `name` is unknown. An empty form is the default. */
 bool ffjs_read_target(formfit_context *context, const char *name, formfit_target *target);
+bool ffjs_read_form(formfit_context *context, const char *name, formfit_tool_form *form);
 
 #endif

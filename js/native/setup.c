@@ -49,6 +49,17 @@ bool ffjs_read_target(formfit_context *context, const char *name, formfit_target
     return formfit_target_parse(name, target) || refuse(context, "there is no such target", name);
 }
 
+bool ffjs_read_form(formfit_context *context, const char *name, formfit_tool_form *form) {
+    const char *known;
+    for (int i = 0; (known = formfit_tool_form_name((formfit_tool_form)i)); i++) {
+        if (strcmp(known, name) == 0) {
+            *form = (formfit_tool_form)i;
+            return true;
+        }
+    }
+    return !*name || refuse(context, "there is no such form", name);
+}
+
 static bool read_limit(formfit_limits *limits, ff_text name, const formfit_json *value) {
     if (ff_text_is(name, "seconds")) {
         return formfit_json_double(value, &limits->seconds) && limits->seconds > 0;

@@ -7,13 +7,10 @@ formfit_tools *FFJS_EXPORT(tools_new)(const ffjs_setup *setup, const char *targe
                                       const char *text, size_t length) {
     formfit_tools *tools = NULL;
     formfit_adapt_options options = {0};
-    const char *name;
-    for (int i = 0; (name = formfit_tool_form_name((formfit_tool_form)i)); i++) {
-        options.tool_form = strcmp(name, form) == 0 ? (formfit_tool_form)i : options.tool_form;
-    }
     if (!*target) {
         formfit_tools_read(setup->context, &tools, text, length, &setup->options);
-    } else if (ffjs_read_target(setup->context, target, &options.target)) {
+    } else if (ffjs_read_target(setup->context, target, &options.target) &&
+               ffjs_read_form(setup->context, form, &options.tool_form)) {
         formfit_tools_adapt(setup->context, &tools, text, length, &setup->options, &options);
     }
     return tools;

@@ -222,3 +222,28 @@ test("each request gets its own schemas, whatever was sent before", async () => 
     }
   }
 });
+
+test("a type's refinement is not used for another type with the same JSON Schema", async (t) => {
+  const order = (owner) => z.object({ id: z.string().refine((id) => id === owner) });
+  const replies = ["ann", "bo"].flatMap((id) => [
+    { name: "stock", input: JSON.stringify({ id }) },
+    JSON.stringify({ id }),
+  ]);
+  const { model } = await serve(t, "compatible", ...replies);
+  for (const id of ["ann", "bo"]) {
+    const { inputs, tools } = recording(order(id));
+    const { output } = await ways.whole({
+      model,
+      tools,
+      output: Output.object({ schema: order(id) }),
+    });
+    assert.deepEqual([inputs, output], [[{ id }], { id }]);
+  }
+});
+
+test("a schema may hold a bigint", async () => {
+  const schema = { type: "object", properties: { bin: { type: "integer", enum: [9n] } } };
+  const params = { prompt: [], responseFormat: { type: "json", schema } };
+  const sent = await formfitMiddleware().transformParams({ params, model: { provider: "local" } });
+  assert.deepEqual(sent.responseFormat.schema.properties.bin.enum, [9]);
+});

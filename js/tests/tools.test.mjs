@@ -70,3 +70,7 @@ test("an adapted list restores its calls", () => {
     /cannot be you/,
   );
 });
+
+test("a form that does not exist is refused", () => {
+  assert.throws(() => new Tools([], { target: "openai", form: "chats" }), /no such form: chats/);
+});
