@@ -18,14 +18,14 @@ static bool (*const parts[])(PyObject *module) = {
     ffpy_add_functions,   /* check, inputs, dumps, loads */
     ffpy_add_schema,      /* Schema */
     ffpy_add_plan,        /* Plan */
-    ffpy_add_stream,      /* Stream */
+    ffpy_add_stream,      /* Stream, Partials */
     ffpy_add_adapted,     /* Adapted */
     ffpy_add_tools,       /* ToolSet */
     ffpy_add_parsed,      /* Parsed, Call */
     ffpy_add_call_stream, /* CallStream */
     ffpy_add_vocabulary,  /* Vocabulary */
     ffpy_add_matcher,     /* Matcher */
-    ffpy_add_engine,      /* Engine */
+    ffpy_add_engine,      /* Engine, event_data, provider_at */
 };
 
 static PyObject *connect_package(PyObject *Py_UNUSED(module), PyObject *const *arguments,

@@ -8,6 +8,8 @@ from functools import lru_cache
 from operator import is_
 from typing import Any, NamedTuple
 
+from .._types.instances import input_name
+
 
 class _Field(NamedTuple):
     key: str  # In the JSON
@@ -18,7 +20,7 @@ class _Field(NamedTuple):
 def _fields_of_class(kind: type) -> dict[str, _Field]:
     if declared := getattr(kind, "__pydantic_fields__", None):
         return {
-            name: _Field(_key_of(name, field.validation_alias), field.annotation)
+            name: _Field(input_name(kind, name), field.annotation)
             for name, field in declared.items()
         }
     if not dataclasses.is_dataclass(kind) and not hasattr(kind, "__total__"):
@@ -27,12 +29,6 @@ def _fields_of_class(kind: type) -> dict[str, _Field]:
     with suppress(NameError):
         hints = typing.get_type_hints(kind)
     return {name: _Field(name, hint) for name, hint in hints.items()}
-
-
-def _key_of(name: str, alias: Any) -> str:
-    """As pydantic's schema has it: the first alias that is a plain name."""
-    choices = getattr(alias, "choices", [alias])
-    return next((choice for choice in choices if isinstance(choice, str)), name)
 
 
 def _classes_in(hint: Any, seen: set[int]) -> Iterator[type]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from .. import _core
 from .._types.binding import Binder
+from .._types.shapes import SHOWN_MARK
 
 
 class Arguments(dict[str, Any]):
@@ -31,7 +32,7 @@ class Arguments(dict[str, Any]):
 
 def editions_of(schema: dict[str, Any]) -> list[dict[str, Any]]:
     """A type's schema, and the one that the model is shown if that is another."""
-    return [schema, schema["x-formfit-shown"]] if "x-formfit-shown" in schema else [schema]
+    return [schema, schema[SHOWN_MARK]] if SHOWN_MARK in schema else [schema]
 
 
 def is_function(given: object) -> bool:

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from .. import _core
+from .hints import is_alias
 from .instances import as_json
 from .planner import Planner
-from .shapes import RAW_MARK, Part, as_judged, as_shown, without
+from .shapes import RAW_MARK, SHOWN_MARK, Part, as_judged, as_shown, without
 
 # A JSON Pointer, and what is wrong there.
 Fault = tuple[str, str]
@@ -32,9 +33,7 @@ class Binder(_core.Plan):
         shown, judged = as_shown(planner.schema), as_judged(planner.schema)
         self.type = hint
         self.shown = _core.dumps(without(shown, RAW_MARK))
-        self.schema = _core.dumps(
-            judged if judged == shown else {**judged, "x-formfit-shown": shown}
-        )
+        self.schema = _core.dumps(judged if judged == shown else {**judged, SHOWN_MARK: shown})
 
     def as_json(self, instance: object) -> object:
         return as_json(instance)
@@ -44,7 +43,8 @@ def is_type(source: object) -> bool:
     return (
         isinstance(source, type | typing.NewType)
         or typing.get_origin(source) is not None
-        or type(source).__name__ in ("TypeAliasType", "TypeAdapter")
+        or is_alias(source)
+        or type(source).__name__ == "TypeAdapter"
     )
 
 

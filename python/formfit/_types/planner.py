@@ -37,9 +37,11 @@ class _AliasRecurs(Exception):
 
 
 class Planner:
-    """Attributes:
-    schema: Both of the type's schemas, as shapes.py describes.
-    parts, root: The plan, and where it starts.
+    """One walk over a type.
+
+    Attributes:
+        schema: Both of the type's schemas, as shapes.py describes.
+        parts, root: The plan, and where it starts.
     """
 
     def __init__(self, hint: Any) -> None:
@@ -49,7 +51,7 @@ class Planner:
         self._references: list[tuple[Any, Shape]] = []  # Not every hint can be hashed.
         self._reused: list[Any] = []
         self._open_aliases: list[Any] = []
-        self._by_parts = False
+        self._by_parts = False  # Pydantic gets each foreign part alone, not the hint that holds it.
         schema, self.root = self._any_shape(hint)
         if self._references and list(schema) == ["$ref"]:
             outermost, shape = self._references[0]

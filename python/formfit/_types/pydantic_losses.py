@@ -52,10 +52,9 @@ def _rival_places(members: dict[str, Any], record: Schema) -> list[str]:
     ]
     read = [paths[0] for paths in given if paths]
     for first, *others in filter(None, given):
-        for other in others:
-            if other not in read and _core.dumps(_at(members, other)) != _core.dumps(
-                _at(members, first)
-            ):
+        for other in (path for path in others if path not in read):
+            # As text, since True equals 1 in Python.
+            if _core.dumps(_at(members, first)) != _core.dumps(_at(members, other)):
                 return [pointer(first)[1:], pointer(other)[1:]]
     return []
 

@@ -11,6 +11,8 @@ JUDGED: Any = object()
 
 # In the shown schema, it tells adapting which values to restore unfitted.
 RAW_MARK = "x-formfit-raw"
+# The compiled schema carries the shown one under this keyword, if the two differ.
+SHOWN_MARK = "x-formfit-shown"
 
 Schema = dict[str, Any]
 

@@ -72,13 +72,13 @@ static bool read_string(const formfit_ask_option *option, PyObject *value, ff_te
     if (!PyUnicode_Check(value)) {
         return refuse(PyExc_TypeError, option, "a str", value);
     }
-    if (option->choice) {
-        const char *names[64] = {0};
+    /* The library refuses a provider or a target itself, with a SchemaError. */
+    if (strcmp(option->name, "mode") == 0) {
+        const char *names[8] = {0};
         for (size_t i = 0; i + 1 < FF_COUNT(names) && option->choice(i); i++) {
             names[i] = option->choice(i);
         }
-        /* The library refuses a provider or a target itself, with a SchemaError. */
-        if (strcmp(option->name, "mode") == 0 && ffpy_choice(option->name, value, names) < 0) {
+        if (ffpy_choice(option->name, value, names) < 0) {
             return false;
         }
     }

@@ -132,12 +132,8 @@ static PyObject *files_of(const formfit_request *request) {
     PyObject *files = PyList_New(0);
     for (size_t i = 0; files && i < request->attachment_count; i++) {
         const formfit_attachment *each = &request->attachments[i];
-        PyObject *file = Py_BuildValue("(Nzzz)", ffpy_bytes(each->bytes), each->media_type,
-                                       each->name, each->url);
-        if (!file || PyList_Append(files, file) < 0) {
-            Py_CLEAR(files);
-        }
-        Py_XDECREF(file);
+        ffpy_append(&files, Py_BuildValue("(Nzzz)", ffpy_bytes(each->bytes), each->media_type,
+                                          each->name, each->url));
     }
     return files;
 }
@@ -271,11 +267,7 @@ static PyObject *event_data(PyObject *Py_UNUSED(module), PyObject *body) {
     ff_sse sse = {.line = empty, .data = empty};
     PyObject *events = PyList_New(0);
     for (ff_text rest = text.text, data; events && ff_sse_next(&sse, &rest, &data);) {
-        PyObject *event = ffpy_bytes(data);
-        if (!event || PyList_Append(events, event) < 0) {
-            Py_CLEAR(events);
-        }
-        Py_XDECREF(event);
+        ffpy_append(&events, ffpy_bytes(data));
     }
     if (events && (sse.line.failed || sse.data.failed)) {
         Py_SETREF(events, PyErr_NoMemory());

@@ -51,23 +51,6 @@ static PyStructSequence_Field parsed_fields[] = {
     {0},
 };
 
-/* Takes over the fields, of which any may be NULL after a failure. */
-static PyObject *record_of(PyTypeObject *type, PyObject *const fields[FIELD_COUNT]) {
-    bool is_whole = true;
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        is_whole = is_whole && fields[i];
-    }
-    PyObject *record = is_whole ? PyStructSequence_New(type) : NULL;
-    for (Py_ssize_t i = 0; i < FIELD_COUNT; i++) {
-        if (record) {
-            PyStructSequence_SetItem(record, i, fields[i]);
-        } else {
-            Py_XDECREF(fields[i]);
-        }
-    }
-    return record;
-}
-
 static void set_verdict(PyObject *fields[FIELD_COUNT], const formfit_result *result,
                         ff_text feedback) {
     fields[STATUS] = result->status == FORMFIT_VALID
@@ -121,7 +104,7 @@ static PyObject *call_of(ffpy_workspace *spare, const formfit_call *call, size_t
         fields[CALL_ID] = ffpy_string(call->id);
         fields[CALL_SYNTAX] = ffpy_static_name(call->syntax);
     }
-    return record_of(call_type, fields);
+    return ffpy_record_of(call_type, fields, FIELD_COUNT);
 }
 
 /* Adds the errors of a call that only its type refused to those of the reply. */
@@ -168,13 +151,10 @@ PyObject *ffpy_parsed(ffpy_workspace *workspace, PyObject *binders, PyObject *co
             add_refusal(fields, call, all_valid);
         }
         all_valid = all_valid && is_valid;
-        if (!call || PyList_Append(fields[PARSED_CALLS], call) < 0) {
-            Py_CLEAR(fields[PARSED_CALLS]);
-        }
-        Py_XDECREF(call);
+        ffpy_append(&fields[PARSED_CALLS], call);
     }
     ffpy_give_back(spare);
-    return record_of(parsed_type, fields);
+    return ffpy_record_of(parsed_type, fields, FIELD_COUNT);
 }
 
 PyObject *ffpy_parse_calls(PyObject *tool_set, PyObject *const *arguments, Py_ssize_t count) {
@@ -202,14 +182,14 @@ PyObject *ffpy_parse_calls(PyObject *tool_set, PyObject *const *arguments, Py_ss
 }
 
 bool ffpy_add_parsed(PyObject *module) {
-    PyStructSequence_Desc call = {"formfit.Call", "One tool call. It unpacks as (name, arguments).",
-                                  call_fields, 2};
-    PyStructSequence_Desc parsed = {
-        "formfit.Parsed", "A reply, taken apart. It unpacks as (calls, content, reasoning).",
-        parsed_fields, 3};
-    valid = PyUnicode_InternFromString(formfit_status_name(FORMFIT_VALID));
-    call_type = valid ? PyStructSequence_NewType(&call) : NULL;
-    parsed_type = call_type ? PyStructSequence_NewType(&parsed) : NULL;
-    return parsed_type && PyModule_AddType(module, call_type) == 0 &&
-           PyModule_AddType(module, parsed_type) == 0;
+    call_type = ffpy_add_record_type(
+        module, "formfit.Call", "One tool call. It unpacks as (name, arguments).", call_fields, 2);
+    parsed_type = call_type
+                      ? ffpy_add_record_type(
+                            module, "formfit.Parsed",
+                            "A reply, taken apart. It unpacks as (calls, content, reasoning).",
+                            parsed_fields, 3)
+                      : NULL;
+    valid = parsed_type ? PyUnicode_InternFromString(formfit_status_name(FORMFIT_VALID)) : NULL;
+    return valid != NULL;
 }

@@ -9,13 +9,33 @@ PyTypeObject *ffpy_add_type(PyObject *module, PyType_Spec *spec) {
 }
 
 PyTypeObject *ffpy_add_record_type(PyObject *module, const char *name, const char *doc,
-                                   PyStructSequence_Field *fields) {
-    PyStructSequence_Desc description = {name, doc, fields, 0};
-    while (fields[description.n_in_sequence].name) {
-        description.n_in_sequence++;
-    }
+                                   PyStructSequence_Field *fields, int unpacked) {
+    PyStructSequence_Desc description = {name, doc, fields, unpacked};
     PyTypeObject *type = PyStructSequence_NewType(&description);
     return type && PyModule_AddType(module, type) == 0 ? type : NULL;
+}
+
+PyObject *ffpy_record_of(PyTypeObject *type, PyObject *const *fields, size_t count) {
+    bool is_whole = true;
+    for (size_t i = 0; i < count; i++) {
+        is_whole = is_whole && fields[i];
+    }
+    PyObject *record = is_whole ? PyStructSequence_New(type) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (record) {
+            PyStructSequence_SetItem(record, (Py_ssize_t)i, fields[i]);
+        } else {
+            Py_XDECREF(fields[i]);
+        }
+    }
+    return record;
+}
+
+void ffpy_append(PyObject **list, PyObject *item) {
+    if (!item || PyList_Append(*list, item) < 0) {
+        Py_CLEAR(*list);
+    }
+    Py_XDECREF(item);
 }
 
 void ffpy_free_object(void *object) {

@@ -26,9 +26,15 @@
 /* Makes a type and adds it to the module, which keeps it alive. */
 PyTypeObject *ffpy_add_type(PyObject *module, PyType_Spec *spec);
 
-/* The same for a named tuple. `fields` is static, and ends with a zeroed entry. */
+/* The same for a named tuple. `fields` is static, and ends with a zeroed entry. The first
+ * `unpacked` are its items, and the rest are only attributes. */
 PyTypeObject *ffpy_add_record_type(PyObject *module, const char *name, const char *doc,
-                                   PyStructSequence_Field *fields);
+                                   PyStructSequence_Field *fields, int unpacked);
+
+/* These two take over the fields or the item, of which any may be NULL after a failure. After one,
+ * the list is released and becomes NULL. */
+PyObject *ffpy_record_of(PyTypeObject *type, PyObject *const *fields, size_t count);
+void ffpy_append(PyObject **list, PyObject *item);
 
 /* The last step of a deallocator, after the object's own fields are released. */
 void ffpy_free_object(void *object);

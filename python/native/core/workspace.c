@@ -29,10 +29,15 @@ void ffpy_workspace_free(ffpy_workspace *workspace) {
     PyMem_Free(workspace);
 }
 
-void ffpy_pool_clear(ffpy_pool *pool) {
+void ffpy_pool_free(ffpy_pool *pool) {
+    if (!pool || pool == &ffpy_shared_pool) {
+        return;
+    }
     while (pool->idle) {
         ffpy_workspace_free(ffpy_take(pool));
     }
+    Py_XDECREF(pool->formats);
+    PyMem_Free(pool);
 }
 
 bool ffpy_enter(ffpy_workspace **held, ffpy_pool *pool, const char *noun) {

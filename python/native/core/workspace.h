@@ -26,7 +26,8 @@ typedef struct ffpy_pool {
 /* For the default options. */
 extern ffpy_pool ffpy_shared_pool;
 
-void ffpy_pool_clear(ffpy_pool *pool);
+/* It leaves NULL and the shared pool alone. */
+void ffpy_pool_free(ffpy_pool *pool);
 ffpy_workspace *ffpy_workspace_new(ffpy_pool *pool);
 void ffpy_workspace_free(ffpy_workspace *workspace);
 

@@ -19,7 +19,7 @@ FF_INLINE void count_bytes(ff_evaluator *evaluator, size_t bytes) {
 }
 
 FF_INLINE void count_entries(ff_evaluator *evaluator, size_t count) {
-    count_bytes(evaluator, 4 * count);
+    count_bytes(evaluator, FFPY_BYTES_PER_ENTRY * count);
 }
 
 /* Any verdict is void after a fault, so the evaluator stops as it does when its time is up. */

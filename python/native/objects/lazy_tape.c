@@ -4,8 +4,6 @@
 #include "native/values/dict_entries.h"
 
 enum {
-    /* The work budget goes by bytes of text, of which an entry stands for about this many. */
-    BYTES_PER_ENTRY = 4,
     /* A glance at a container is not paid for from the budget, so it must be short. */
     FEW_CHILDREN = 32
 };
@@ -140,7 +138,7 @@ static size_t copy_foreign(ffpy_lazy_tape *tape, const ff_value *entry, bool to_
         ffpy_tape_fail(tape, FFPY_TAPE_FOREIGN, entry);
     }
     tape->copy[tape->copy_count++] = ffpy_type_name_of(tape, entry);
-    return BYTES_PER_ENTRY;
+    return FFPY_BYTES_PER_ENTRY;
 }
 
 FF_INLINE size_t copy_value(ffpy_lazy_tape *tape, const ff_value *value, bool to_quote) {
@@ -151,7 +149,7 @@ FF_INLINE size_t copy_value(ffpy_lazy_tape *tape, const ff_value *value, bool to
         ffpy_tape_read(tape, (ff_value *)value);
     }
     tape->copy[tape->copy_count++] = *value;
-    return BYTES_PER_ENTRY + value->length;
+    return FFPY_BYTES_PER_ENTRY + value->length;
 }
 
 static size_t copy_container(ffpy_lazy_tape *tape, const ff_value *container, bool to_quote) {
@@ -167,7 +165,7 @@ static size_t copy_container(ffpy_lazy_tape *tape, const ff_value *container, bo
         return 0;
     }
     size_t start = tape->copy_count++;
-    size_t bytes = BYTES_PER_ENTRY;
+    size_t bytes = FFPY_BYTES_PER_ENTRY;
     for (const ff_value *child = head + 1; child < ff_after(head) && !tape->fault; child++) {
         bytes += copy_value(tape, child, to_quote);
     }

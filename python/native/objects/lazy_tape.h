@@ -29,6 +29,9 @@ typedef enum ffpy_tape_fault {
 /* An object that holds one list many times over can be far larger than its memory. */
 #define FFPY_MOST_ENTRIES ((size_t)1 << 24)
 
+/* The work budget goes by bytes of text, of which an entry stands for about this many. */
+#define FFPY_BYTES_PER_ENTRY 4
+
 /* Start one as `{.blocks.allocator = ...}`. */
 typedef struct ffpy_lazy_tape {
     ff_value root;
@@ -41,8 +44,9 @@ typedef struct ffpy_lazy_tape {
     /* NULL for a hasty tape, which borrows its objects, so that no Python code may run meanwhile.
      * Otherwise a list that keeps them all alive. */
     PyObject *held;
-    /* No dict is judged as it lies: the blocks are wanted after the verdict, Python code may run,
-     * or the schema has come back to one. Listing anew each time could take exponential time. */
+    /* Every dict is opened. That is so if the blocks are wanted after the verdict, if Python code
+     * may run, and once the schema has come back to a dict that was judged as it lies, since
+     * finding its members anew each time could take exponential time. */
     bool keeps_blocks;
     ffpy_tape_fault fault;
     const ff_value *culprit;

@@ -49,23 +49,6 @@ PyObject *ffpy_static_name(const char *name) {
     return Py_XNewRef(known[slot].string);
 }
 
-/* Takes over the fields, of which any may be NULL after a failure. */
-static bool append_record(PyObject *list, PyTypeObject *type, PyObject **fields, size_t count) {
-    PyObject *record = PyStructSequence_New(type);
-    bool ok = record != NULL;
-    for (size_t i = 0; i < count; i++) {
-        ok = ok && fields[i];
-        if (record) {
-            PyStructSequence_SetItem(record, (Py_ssize_t)i, fields[i]);
-        } else {
-            Py_XDECREF(fields[i]);
-        }
-    }
-    ok = ok && PyList_Append(list, record) == 0;
-    Py_XDECREF(record);
-    return ok;
-}
-
 PyObject *ffpy_notes(const formfit_note *notes, size_t count) {
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && i < count; i++) {
@@ -77,9 +60,7 @@ PyObject *ffpy_notes(const formfit_note *notes, size_t count) {
             ffpy_string(note->message),
             size_unless(note->offset, note->offset == FORMFIT_NO_OFFSET),
         };
-        if (!append_record(list, note_type, fields, FF_COUNT(fields))) {
-            Py_CLEAR(list);
-        }
+        ffpy_append(&list, ffpy_record_of(note_type, fields, FF_COUNT(fields)));
     }
     return list;
 }
@@ -99,9 +80,7 @@ PyObject *ffpy_problems(const formfit_result *result, bool from_text) {
             ffpy_static_name(error->code),
             ffpy_static_name(error->setting),
         };
-        if (!append_record(list, problem_type, fields, FF_COUNT(fields))) {
-            Py_CLEAR(list);
-        }
+        ffpy_append(&list, ffpy_record_of(problem_type, fields, FF_COUNT(fields)));
     }
     return list;
 }
@@ -166,15 +145,11 @@ PyObject *ffpy_result_notes(formfit_context *context) {
 
 bool ffpy_add_results(PyObject *module) {
     /* Programs unpack a Problem as a tuple of seven, so the later fields are only attributes. */
-    PyStructSequence_Desc problem = {"formfit.Problem", "One thing that is wrong, and where.",
-                                     problem_fields, 7};
-    problem_type = PyStructSequence_NewType(&problem);
-    if (problem_type && PyModule_AddType(module, problem_type) < 0) {
-        return false;
-    }
+    problem_type = ffpy_add_record_type(module, "formfit.Problem",
+                                        "One thing that is wrong, and where.", problem_fields, 7);
     note_type = problem_type ? ffpy_add_record_type(module, "formfit.Note",
                                                     "A repair to a value, or a remark on a schema.",
-                                                    note_fields)
+                                                    note_fields, 5)
                              : NULL;
     return note_type && ffpy_add_result_type(module);
 }

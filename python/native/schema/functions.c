@@ -96,6 +96,6 @@ bool ffpy_add_functions(PyObject *module) {
         {"properties", "The schema of each declared name"},
         {0},
     };
-    inputs_type = ffpy_add_record_type(module, "formfit.Inputs", "A schema's inputs.", fields);
+    inputs_type = ffpy_add_record_type(module, "formfit.Inputs", "A schema's inputs.", fields, 2);
     return inputs_type && PyModule_AddFunctions(module, functions) == 0;
 }

@@ -180,8 +180,7 @@ bool ffpy_add_schema(PyObject *module) {
     PyType_Slot slots[] = {
         {Py_tp_doc,
          "Schema(source, /, *, dialect=None, formats=None, resources=None, base_uri=None, "
-         "pointer=None, "
-         "role=None, limits=None, timeout=None)\n--\n\n"
+         "pointer=None, role=None, limits=None, timeout=None)\n--\n\n"
          "A compiled JSON Schema, which threads may share.\n\n"
          "The source is a dict, a bool, JSON text, a path, or a type such as a pydantic model,\n"
          "a dataclass or a TypedDict."},

@@ -227,11 +227,3 @@ ffpy_pool *ffpy_source_keep_pool(ffpy_source *source) {
     source->pool = NULL;
     return pool;
 }
-
-void ffpy_pool_free(ffpy_pool *pool) {
-    if (pool && pool != &ffpy_shared_pool) {
-        ffpy_pool_clear(pool);
-        Py_XDECREF(pool->formats);
-        PyMem_Free(pool);
-    }
-}

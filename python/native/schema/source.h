@@ -41,6 +41,5 @@ bool ffpy_source_without_files(const ffpy_source *source, PyObject *settings);
 
 /* Takes over the pool, which ffpy_pool_free() ends after the source is closed. */
 ffpy_pool *ffpy_source_keep_pool(ffpy_source *source);
-void ffpy_pool_free(ffpy_pool *pool);
 
 #endif

@@ -1,4 +1,4 @@
-/* An adapted tool list, which formfit.AdaptedTools wraps. */
+/* A tool list, which formfit.Tools and formfit.AdaptedTools wrap. */
 #ifndef FFPY_TOOLS_H
 #define FFPY_TOOLS_H
 

@@ -193,10 +193,7 @@ static PyObject *located_faults(ffpy_builder *builder) {
             PyArg_ParseTuple(PyList_GET_ITEM(builder->faults, i), "UU", &below, &message)
                 ? Py_BuildValue("NO", PyUnicode_Concat(above, below), message)
                 : NULL;
-        if (!fault || PyList_Append(located, fault) < 0) {
-            Py_CLEAR(located);
-        }
-        Py_XDECREF(fault);
+        ffpy_append(&located, fault);
     }
     Py_XDECREF(above);
     return located;

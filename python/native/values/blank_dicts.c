@@ -86,7 +86,7 @@ FF_NOINLINE static const blank *find_blank(const ff_value *object) {
 PyObject *ffpy_blank_dict(const ff_value *object, ffpy_dict_entry **entries) {
     static const blank *latest[SLOTS]; /* By the first key, which mostly tells the others */
     *entries = NULL;
-    if (object + 1 == ff_after(object)) {
+    if (ff_is_empty(object)) {
         return PyDict_New();
     }
     const blank **guess = &latest[(object[1].tag >> FF_KIND_BITS) % SLOTS];

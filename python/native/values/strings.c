@@ -24,7 +24,7 @@ FF_NOINLINE static PyObject *make_beyond_ascii(const char *text, size_t length) 
     uint32_t count = 0;
     for (size_t i = 0; i < length; i++) {
         largest = FF_MAX(largest, (unsigned char)text[i]);
-        count += (text[i] & 0xC0) != 0x80;
+        count += !ff_is_continuation((unsigned char)text[i]);
     }
     PyObject *string = PyUnicode_New(count, largest < 0xC4   ? 0xFF
                                             : largest < 0xF0 ? 0xFFFF

@@ -66,8 +66,9 @@ void ff_fitter_free(ff_fitter *fitter);
 bool ff_fitter_start(ff_fitter *fitter, formfit_context *context, const formfit_schema *schema,
                      size_t bytes);
 
-/* These enclose its use for a schema with a serial: see ff_extraction. Building views takes a fifth
- * of the time for a short value, so those of the last use are kept if they are sound and few. */
+/* As ff_fitter_start(), but it keeps the views if the last use had the same `serial` (see
+ * ff_extraction), since building them takes a fifth of the time for a short value. End each such
+ * use with ff_fitter_suspend(), which gives up views that are unsound or too many. */
 bool ff_fitter_resume(ff_fitter *fitter, formfit_context *context, const formfit_schema *schema,
                       size_t bytes, uint64_t serial);
 void ff_fitter_suspend(ff_fitter *fitter, formfit_status status);
@@ -88,9 +89,7 @@ const ff_reading *ff_fit_value(ff_fitter *fitter, const ff_view *view, const ff_
 const ff_value *ff_realize(ff_fitter *fitter, const ff_reading *reading);
 
 /* As ff_fit(), with a fitter that has started, and reporting errors only with `explain`. On success
- * `*is_changed` says whether a fit was needed: only then do `trial` and `trial_json` hold the
- * value.
- */
+ * `*is_changed` says whether a fit was needed. Only then do `trial` and `trial_json` hold it. */
 formfit_status ff_fit_root(ff_fitter *fitter, const ff_value *value, bool explain,
                            bool *is_changed);
 

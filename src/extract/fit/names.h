@@ -5,8 +5,7 @@
 #include "extract/fit/fitter.h"
 
 /* The property that `key` names, or NULL. Models mostly keep the declared order, so this first
- * tries
- * `*expected`, which starts as NULL, and then moves that on. */
+ * tries `*expected`, which starts as NULL, and then moves that on. */
 FF_INLINE ff_property *ff_next_property(const ff_properties *properties, ff_property **expected,
                                         const ff_value *key) {
     ff_property *property = *expected ? *expected : properties->first;

@@ -115,9 +115,8 @@ formfit_status ff_confirm_arguments(formfit_context *context, ff_call_scratch *s
 static formfit_status read_json(formfit_context *context, ff_call_scratch *scratch, ff_text json,
                                 ff_arguments *arguments) {
     bool merged = false;
-    ff_syntax syntax = json.data ? ff_read_merging(&scratch->document, json, &context->limits,
-                                                   &scratch->text, &merged)
-                                 : FF_SYNTAX_NO_MEMORY;
+    ff_syntax syntax =
+        ff_read_merging(&scratch->document, json, &context->limits, &scratch->text, &merged);
     if (syntax == FF_SYNTAX_REPEATED_KEY) {
         return report_at(context, FORMFIT_AMBIGUOUS, ff_buffer_text(&scratch->text),
                          "is given twice, with different values");

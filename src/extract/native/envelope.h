@@ -22,7 +22,7 @@ typedef struct ff_envelope {
     const ff_value *arguments;
     const ff_value *id;
     const ff_value *calls;
-    bool has_other_keys; /* Or two keys for one thing */
+    bool has_other_keys; /* Or two keys for one thing, or a member of the wrong kind */
 } ff_envelope;
 
 /* With `key_is_name`, an object's only key is the name, even if it is "name". */

@@ -246,9 +246,8 @@ static bool take_mended(ff_call_reader *reader) {
     ff_text text = ff_buffer_text(&reader->mender.json);
     bool merged = false;
     reader->reading++;
-    ff_syntax syntax = text.data ? ff_read_merging(&reader->document, text, reader->limits,
-                                                   &reader->scratch, &merged)
-                                 : FF_SYNTAX_NO_MEMORY;
+    ff_syntax syntax =
+        ff_read_merging(&reader->document, text, reader->limits, &reader->scratch, &merged);
     state->lacks_memory |= syntax == FF_SYNTAX_NO_MEMORY;
     if (syntax != FF_SYNTAX_OK) {
         if (state->call_count == state->json.first_call) {

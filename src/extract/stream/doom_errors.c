@@ -41,6 +41,7 @@ void ff_doom_explain(const ff_doom_cause *cause, ff_fitter *fitter, ff_text loca
     size_t first = context->result.error_count;
     const ff_view *view = cause->is_in_wrapper ? NULL : cause->view;
     if (cause->most_items != SIZE_MAX) {
+        /* The fault is the list's, so the item's index comes off. */
         while (location.data[--location.length] != '/') {
         }
         ff_buffer_clear(&fitter->text);

@@ -1,8 +1,8 @@
 /* A reply as it arrives. The finder runs ahead only to tell the caller how things stand: the result
  * comes from the whole text, so it cannot depend on how that was divided. */
 #include "extract/stream/stream.h"
-#include "extract/choose/trial.h"
 
+/* A word is a chunk of about one token. Most are only appended, and are read with a later one. */
 enum {
     LONGEST_WORD = 16
 };
@@ -116,6 +116,7 @@ FF_INLINE bool append_word(formfit_stream *stream, ff_text chunk) {
         COMMA = STARTS | 1 << FF_AWAITS_VALUE_END,
         ENDS = COLON | COMMA
     };
+    /* For each byte, the waits that it ends, as a set of ff_awaited. */
     static const uint8_t answers[256] = {
         [','] = COMMA, [';'] = ENDS,   ['\n'] = ENDS,   ['['] = ENDS,  [']'] = ENDS, ['{'] = ENDS,
         ['}'] = ENDS,  ['('] = ENDS,   [')'] = ENDS,    ['`'] = ENDS,  ['>'] = ENDS, [0xEF] = ENDS,
@@ -205,7 +206,7 @@ FF_NOINLINE static formfit_status read_and_finish(formfit_context *context,
     return ff_finish(context, read_chunk(context, stream));
 }
 
-/* Most chunks are only appended. All else is in tail calls, so that those need no stack frame. */
+/* All other work is in tail calls, so that appending a word needs no stack frame. */
 formfit_status formfit_stream_feed(formfit_context *context, formfit_stream *stream,
                                    const char *chunk, size_t length) {
     ff_text text = {chunk, length};

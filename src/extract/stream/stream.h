@@ -45,9 +45,9 @@ struct formfit_stream {
     bool is_eager;      /* Someone watches each step, so no chunk may wait. */
     bool is_shown;      /* The caller reads partial values, so part of an entry matters. */
     ff_awaited awaited; /* A chunk without it is only appended. */
-    size_t read_length; /* Of the text, when it was last read to the last byte */
-    /* Its own, so that the views and the errors outlast a call that lends another. This and its
-     * scratch are NULL once the stream has finished well. */
+    size_t read_length; /* Of the text when it was last read for a partial value */
+    /* The views and the errors must outlast a call, and each call may come with another context.
+     * This and `scratch` are NULL once the stream has finished without a `failure`. */
     formfit_context *own;
     formfit_context *caller; /* During a call */
     formfit_stream_listener listener;

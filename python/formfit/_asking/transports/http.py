@@ -7,7 +7,7 @@ from ..._exchange import Request
 from ..attempt import AsyncPieces, Attempt, Pieces
 from ..responses import head_of
 from .connections import kept_async_client, kept_client
-from .network import network_ending, read_body, read_body_async
+from .network import network_ending, read_body, read_body_async, seconds_per_read
 
 
 def _arguments(request: Request) -> dict[str, Any]:
@@ -19,7 +19,7 @@ def _arguments(request: Request) -> dict[str, Any]:
         "url": request.url,
         "headers": {name: value.encode() for name, value in headers.items()},
         "content": request.content,
-        "timeout": min(request.stall, request.timeout or request.stall),
+        "timeout": seconds_per_read(request),
         # A redirect would take the key elsewhere.
         "follow_redirects": False,
     }

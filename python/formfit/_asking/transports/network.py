@@ -11,12 +11,16 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..._exchange import Reply
+from ..._exchange import Reply, Request
 from ..attempt import TIMED_OUT, AsyncPieces, Attempt, Piece, Pieces
 from ..responses import event_text
 
 # A connection can be used again only if its body was read to the end, which follows the last event.
 LINGER_SECONDS = 0.05
+
+
+def seconds_per_read(request: Request) -> float:
+    return min(request.stall, request.timeout or request.stall)
 
 
 def network_ending(error: BaseException) -> Reply | None:

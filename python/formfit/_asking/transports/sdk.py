@@ -12,7 +12,7 @@ from ..attempt import AsyncPieces, Attempt, Piece, Pieces
 from ..machine import Head
 from ..options import Options
 from ..responses import body_text, head_of
-from .network import network_ending, read_body, read_body_async
+from .network import network_ending, read_body, read_body_async, seconds_per_read
 
 
 class Sdk(ABC):
@@ -31,7 +31,7 @@ class Sdk(ABC):
 
     def timeout_of(self, request: Request) -> float | None:
         """Seconds for each read. None leaves the client's own in force."""
-        return min(request.stall, request.timeout or request.stall) if self._sets_timeout else None
+        return seconds_per_read(request) if self._sets_timeout else None
 
     def head_of(self, result: Any) -> Head:
         """`result` is what `create` gave."""
