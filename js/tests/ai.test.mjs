@@ -242,8 +242,8 @@ test("a type's refinement is not used for another type with the same JSON Schema
 });
 
 test("a schema may hold a bigint", async () => {
-  const schema = { type: "object", properties: { bin: { type: "integer", enum: [9n] } } };
+  const schema = { type: "object", properties: { bin: { enum: [9n] } }, required: ["bin"] };
   const params = { prompt: [], responseFormat: { type: "json", schema } };
-  const sent = await formfitMiddleware().transformParams({ params, model: { provider: "local" } });
+  const sent = await formfitMiddleware().transformParams({ params, model: { provider: "openai" } });
   assert.deepEqual(sent.responseFormat.schema.properties.bin.enum, [9]);
 });
