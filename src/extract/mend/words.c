@@ -176,6 +176,13 @@ static bool starts_group(ff_source *source, size_t at) {
     return digits == 3 && !ff_is_letter(ff_peek(source, at + 4)) && !ff_after_key(source, at + 1);
 }
 
+/* Words that fill the brackets after a quoted key are no list: "text": [object Object]. */
+static bool opens_member_list(const ff_source *source, size_t start) {
+    ff_text before = ff_slice(source, start - FF_MIN(start, 4), start);
+    return ff_text_is(before, "\": [") ||
+           (before.length == 4 && ff_text_is(ff_text_from(before, 1), "\":["));
+}
+
 ff_bare_word ff_word_at(ff_source *source, size_t start, bool in_object) {
     size_t end = run_end(source, start);
     while (in_object && end > start && ff_is_digit(source->data[end - 1]) &&
@@ -195,7 +202,9 @@ ff_bare_word ff_word_at(ff_source *source, size_t start, bool in_object) {
             c == ')' || c == '`' || ff_odd_space_length(source, next) ||
             (is_whole && (c == '\\' || ff_comment_end(source, next, 0) > next)) ||
             (is_whole && (next > end || c == '"') && starts_entry(source, next, in_object))) {
-            return (ff_bare_word){is_first ? kind : kind_of(ff_slice(source, start, end)), end};
+            kind = is_first ? kind : kind_of(ff_slice(source, start, end));
+            bool is_slot = kind == FF_WORD_TEXT && c == ']' && opens_member_list(source, start);
+            return (ff_bare_word){is_slot ? FF_WORD_PLACEHOLDER : kind, end};
         }
         size_t after = run_end(source, next);
         if (ff_comment_end(source, next, 0) > next) {
