@@ -145,20 +145,6 @@ static formfit_status refuse(const ff_job *job, formfit_status status, size_t of
     return status;
 }
 
-/* Reasoning after the answer is no part of what the reply says. */
-static bool is_taken_back(const choice *own) {
-    const ff_job *job = own->job;
-    const ff_find_state *found = &job->scratch->finder.state;
-    bool has_reasoning = found->reasoning && found->open_reasoning >= own->answer.end;
-    size_t end = has_reasoning ? found->open_reasoning : job->reply.length;
-    bool is_taken = ff_takes_back(job, &own->answer,
-                                  ff_text_from((ff_text){job->reply.data, end}, own->answer.end)) ||
-                    (has_reasoning &&
-                     ff_takes_back(job, &own->answer, ff_text_from(job->reply, found->section)));
-    job->context->out_of_memory |= job->scratch->fitter.listed_words.failed;
-    return is_taken;
-}
-
 static formfit_status conclude(choice *own) {
     const ff_job *job = own->job;
     const ff_find_state *found = &job->scratch->finder.state;
@@ -178,7 +164,7 @@ static formfit_status conclude(choice *own) {
             job, FORMFIT_NO_JSON, own->answer.start,
             "this value is only mentioned, or given as an example; send the answer alone");
     }
-    if (is_taken_back(own)) {
+    if (ff_is_taken_back(job, &own->answer)) {
         return refuse(job, FORMFIT_AMBIGUOUS, own->answer.start,
                       "the text after this value may take it back; send the final value alone");
     }

@@ -1,5 +1,6 @@
 #include "extract/choose/cues.h"
 
+#include "extract/mend/tags.h"
 #include "json/number.h"
 
 enum {
@@ -166,13 +167,20 @@ static bool restates_otherwise(const ff_sentence *own, ff_text value) {
 /* A value that `is_inline` was less plainly offered, so any doubt counts against it. */
 static bool has_retraction(const ff_job *job, ff_text text, ff_text value, bool is_inline) {
     for (bool is_first = true; text.length > 0;) {
+        ff_source source = {.data = text.data, .length = text.length};
+        size_t start = ff_skip_indent(&source, 0);
+        size_t tag = ff_tag_at(&source, start).length;
+        if (tag) {
+            text = ff_text_from(text, start + tag);
+            continue;
+        }
         ff_sentence own = ff_next_sentence(&job->scratch->cues, &text);
         unsigned senses = own.senses;
         if (is_first && senses & FF_IS_ALTERNATIVE) {
             return true;
         }
         /* "If that is wrong, tell me" is only an offer. */
-        if (own.words == 0 || own.text.data[0] == '<' || senses & FF_SUPPOSES) {
+        if (own.words == 0 || senses & FF_SUPPOSES) {
             continue;
         }
         if (senses & (FF_RETRACTS | FF_DISOWNS | FF_IS_UNABLE) ||
@@ -224,14 +232,17 @@ static bool names_rival(const ff_job *job, ff_text text, ff_text answer) {
     return false;
 }
 
-bool ff_takes_back(const ff_job *job, const ff_candidate *answer, ff_text text) {
+bool ff_is_taken_back(const ff_job *job, const ff_candidate *answer) {
+    ff_text text = ff_text_from(job->reply, answer->end);
     ff_text value = {job->reply.data + answer->start, answer->end - answer->start};
     if (ff_is_among(value.data[0], "\"'")) {
         value = (ff_text){value.data + 1, value.length - FF_MIN(value.length, 2)};
     }
-    return has_retraction(job, ff_text_trimmed(text), value,
-                          answer->is_inline && !answer->is_labelled) ||
-           (answer->is_labelled && names_rival(job, text, value));
+    bool is_taken = has_retraction(job, ff_text_trimmed(text), value,
+                                   answer->is_inline && !answer->is_labelled) ||
+                    (answer->is_labelled && names_rival(job, text, value));
+    job->context->out_of_memory |= job->scratch->fitter.listed_words.failed;
+    return is_taken;
 }
 
 bool ff_announces_answer(const ff_job *job, ff_text text) {

@@ -15,8 +15,8 @@ bool ff_is_offered(const ff_job *job, const ff_trial *trial);
 /* Whether the statement before an object names another member of an enum than the object has. */
 bool ff_is_contradicted(const ff_job *job, const ff_candidate *candidate, const ff_value *object);
 
-/* Whether `text`, which comes after the answer, takes it back or names a rival to a scalar. */
-bool ff_takes_back(const ff_job *job, const ff_candidate *answer, ff_text text);
+/* Whether the text after the answer, even in reasoning, takes it back or names a rival to it. */
+bool ff_is_taken_back(const ff_job *job, const ff_candidate *answer);
 
 /* Whether `text` says that what follows it is the answer, or puts right what came before. */
 bool ff_announces_answer(const ff_job *job, ff_text text);
