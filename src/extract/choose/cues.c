@@ -146,14 +146,13 @@ static bool is_curt_correction(const ff_sentence *own, ff_text value) {
     ff_text word = own->first_word;
     ff_text rest = ff_text_from(own->text, (size_t)(word.data - own->text.data) + word.length);
     bool has_comma = ff_text_starts(rest, ",") || ff_text_starts(rest, "，");
-    /* An offer, a value that is quoted or the number of a step corrects nothing. */
+    /* A reason, an offer, a value that is quoted or the number of a step corrects nothing. */
     bool is_aside = own->senses & FF_GOES_ON || ends_with(own->text, "?") ||
                     (own->words == 1 && own->has_stop) ||
-
                     memchr(own->text.data, '{', own->text.length);
     return (has_comma && word.length <= LONGEST_INTERJECTION && !(own->senses & FF_GOES_ON)) ||
            (own->text.length <= LONGEST_REMARK &&
-            (own->senses & FF_FAULTS ||
+            ((own->senses & FF_FAULTS && !(own->senses & FF_GOES_ON)) ||
              (!is_aside && (own->senses & FF_POINTS_BACK || has_other_numbers(own->text, value)))));
 }
 

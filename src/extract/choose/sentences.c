@@ -29,7 +29,7 @@ static const struct {
      "provided said says contains tool_res* function_res* ^document$ it_reads"},
     {FF_ASSERTS, "is$ are$ be$ get$ gives$ use$ so$ extracted$ answer$ result$ boxed$"},
     {FF_DOUBTS,
-     "not never no t cannot if unless but would could maybe perhaps instead was were wrong "
+     "not never no t cannot if unless without but would could maybe perhaps instead was were wrong "
      "incorrect current* previous* earlier original* old allowed valid options says said error "
      "mistake like$ as$ in$"},
     {FF_SUPPOSES, "if advice be_able be_valid be_easy 如有 如果 如需 若"},
@@ -55,7 +55,7 @@ static const struct {
     {FF_GOES_ON,
      "^here ^so ^thus ^yes ^overall ^thanks ^hier ^aquí ^ici ^voilà ^其中 based from "
      "json_format required_format requested_format your_format action tool_input else next "
-     "source* confidence"},
+     "source* because since fields keys confidence"},
     {FF_ANNOUNCES,
      "correct* fix* actually wait sorry oops apolog* final no updated revised mean* rather again "
      "over instead valid mistake should here answer result output"},
