@@ -175,7 +175,10 @@ static formfit_status take_calls(const taking *t) {
 formfit_status ff_extract_call(formfit_context *context, const ff_extraction *extraction,
                                ff_text reply, size_t offset) {
     ff_fitter *fitter = &ff_extract_scratch_of(context)->fitter;
-    taking t = {context, extraction, ff_call_scratch_of(context), reply,
+    /* What a stream has mended lies in the reply, and not in the texts that are made from it. */
+    ff_extraction afresh = *extraction;
+    afresh.mended = NULL;
+    taking t = {context, &afresh, ff_call_scratch_of(context), reply,
                 ff_find_property(&fitter->views, ff_root_view(fitter), FF_TEXT("name")) != NULL};
     if (!t.scratch) {
         return ff_no_memory(context);
