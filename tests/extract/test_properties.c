@@ -94,13 +94,14 @@ static void assert_recovery(sample totals, size_t least_percent) {
     assert_true(totals.recovered * 100 >= totals.tried * least_percent);
 }
 
-/* Some instances are schemas themselves. */
+/* Some instances pass only because a key ends in a space, or because they fill in the schema. */
 static void keep_untouched(sample *own) {
     if (own->is_valid) {
         ff_put_text(&own->reply, own->text);
         assert_int_equal(extract_reply(own), FORMFIT_VALID);
         assert_true(ff_text_equal(formfit_last_result(own->context)->value, own->text));
-    } else if (own->passes && !ff_get(own->value, "properties")) {
+    } else if (own->passes && ff_text_find(own->text, FF_TEXT(" \":")) == SIZE_MAX &&
+               !ff_get(own->value, "properties")) {
         fail_msg("%.*s: %s", FF_SHOW(own->id), formfit_record(own->context, "").data);
     }
 }
@@ -143,10 +144,6 @@ static bool misfit(sample *own) {
 }
 
 static void damage_shape(sample *own) {
-    /* Once another key has to be renamed, so is one that ends in a space. */
-    if (ff_text_find(own->text, FF_TEXT(" \":")) != SIZE_MAX) {
-        return;
-    }
     for (int round = 0; own->is_valid && round < 5; round++) {
         if (misfit(own)) {
             extract_reply(own);

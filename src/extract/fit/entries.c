@@ -158,16 +158,11 @@ static renaming *survey_keys(ff_fitter *fitter, object_fit *own) {
 
 /* Whether the key cannot be one of the object's own. */
 static bool must_be_renamed(ff_fitter *fitter, const object_fit *own, const renaming *candidate) {
-    ff_text name = ff_value_text(candidate->key);
-    /* A space around a key is no style, so it does not change a value that passes, unless the
-     * member would then be dropped or a tool would overlook it. */
-    bool is_padded = own->other_keys == FF_OTHERS_UNSAID && !fitter->tool.data &&
-                     ff_text_trimmed(name).length < name.length;
-    bool is_unplaced = own->other_keys != FF_OTHERS_RULED && !is_padded;
+    bool is_unplaced = own->other_keys != FF_OTHERS_RULED;
     for (size_t i = 0; i < own->view->count; i++) {
         is_unplaced |= own->view->parts[i].node->unevaluated_properties != NULL;
     }
-    const ff_view *view = ff_member_view(&fitter->views, own->view, name);
+    const ff_view *view = ff_member_view(&fitter->views, own->view, ff_value_text(candidate->key));
     return candidate->property->required || (is_unplaced && view->count == 0) ||
            !ff_passes(fitter, view, candidate->key + 1);
 }
@@ -183,8 +178,8 @@ static renaming *settle_renamings(ff_fitter *fitter, object_fit *own, renaming *
         bool must = is_clear && must_be_renamed(fitter, own, *link);
         ff_text name = ff_value_text((*link)->key);
         has_other_style |= must;
-        bool is_padded = ff_text_trimmed(name).length < name.length;
-        if (must || (is_clear && (!is_padded || own->other_keys != FF_OTHERS_RULED))) {
+        /* A space around a key is no style that another key could share. */
+        if (must || (is_clear && ff_text_trimmed(name).length == name.length)) {
             link = &(*link)->next;
         } else {
             own->reading->is_unclear |=
