@@ -62,7 +62,7 @@ FF_INLINE uint32_t ff_chunk_bits(ff_chunk marks) {
 FF_INLINE uint32_t ff_common_start(const char *a, const char *b) {
 #ifdef __SSE2__
     __m128i same = _mm_cmpeq_epi8((__m128i)ff_load_chunk(a), (__m128i)ff_load_chunk(b));
-    return (uint32_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8(same));
+    return (uint32_t)__builtin_ctz(~ff_chunk_bits((ff_chunk)same));
 #else
     uint64_t first = ff_little_endian(ff_load64(a) ^ ff_load64(b));
     uint64_t second = ff_little_endian(ff_load64(a + 8) ^ ff_load64(b + 8));

@@ -90,7 +90,7 @@ FF_INLINE progress begin_value(parser *p, unsigned flags) {
             if (!read_string(p)) {
                 return FAILED;
             }
-            p->next++->tag = single(FF_STRING);
+            p->next++->tag = FF_SINGLE(FF_STRING);
             return READ_SCALAR;
         }
         if (first == '{') {

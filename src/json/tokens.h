@@ -7,11 +7,6 @@
 #include "json/number.h"
 #include "json/parser.h"
 
-/* The tag of a value that takes one entry. */
-FF_INLINE uint32_t single(ff_kind kind) {
-    return 1U << FF_KIND_BITS | kind;
-}
-
 FF_INLINE void skip_space(parser *p) {
     static const char spaces[] = "                ";
     if (*p->at == '\n') {
@@ -126,7 +121,7 @@ FF_NOINLINE static char *read_rare_number(ff_document *document, ff_value *value
     if (number.length == 0 || ff_is_digit(after) || after == '.' || ff_lower(after) == 'e') {
         return fault(document, start, FF_SYNTAX_BAD_NUMBER);
     }
-    *value = (ff_value){start, (uint32_t)number.length, single(ff_number_kind(number))};
+    *value = (ff_value){start, (uint32_t)number.length, FF_SINGLE(ff_number_kind(number))};
     return start + number.length;
 }
 
@@ -147,7 +142,7 @@ FF_INLINE bool read_number(parser *p) {
         kind = *last == '.' ? FF_WHOLE : FF_FRACTION;
     }
     if (FF_LIKELY(usual && (*end | 0x20) != 'e')) {
-        *p->next = (ff_value){p->at, (uint32_t)(end - p->at), single(kind)};
+        *p->next = (ff_value){p->at, (uint32_t)(end - p->at), FF_SINGLE(kind)};
     } else {
         end = read_rare_number(p->document, p->next, p->at);
     }
@@ -166,9 +161,9 @@ FF_INLINE bool read_literal(parser *p) {
         uint32_t tag;
         uint64_t unused; /* To make the size a power of two */
     } literals[4] = {
-        {"false", "\xFF\xFF\xFF\xFF\xFF", 5, 1U << FF_KIND_BITS | FF_FALSE, 0},
-        {"null", "\xFF\xFF\xFF\xFF", 4, 1U << FF_KIND_BITS | FF_NULL, 0},
-        {"true", "\xFF\xFF\xFF\xFF", 4, 1U << FF_KIND_BITS | FF_TRUE, 0},
+        {"false", "\xFF\xFF\xFF\xFF\xFF", 5, FF_SINGLE(FF_FALSE), 0},
+        {"null", "\xFF\xFF\xFF\xFF", 4, FF_SINGLE(FF_NULL), 0},
+        {"true", "\xFF\xFF\xFF\xFF", 4, FF_SINGLE(FF_TRUE), 0},
         {"none", "", 0, 0, 0},
     };
     size_t i = (unsigned char)*p->at >> 3 & 3;

@@ -38,6 +38,9 @@ enum {
 #define FF_KIND_BITS 4
 #define FF_KIND_MASK 15U
 
+/* The tag of a value that takes one entry. */
+#define FF_SINGLE(kind) (1U << FF_KIND_BITS | (kind))
+
 typedef struct ff_value {
     /* A string's characters, unescaped; a number or a literal as it was spelt. Padded, with no NUL
      * at the end. A container's `text` and `length` only place it in the source. */

@@ -76,6 +76,10 @@ typedef struct ff_array_rules {
     bool contains_evaluates;
 } ff_array_rules;
 
+FF_INLINE bool ff_allows_item_count(const ff_array_rules *rules, size_t count) {
+    return count >= rules->min_items && count <= rules->max_items;
+}
+
 typedef struct ff_string_rules {
     uint32_t min_length;
     uint32_t max_length;

@@ -296,7 +296,7 @@ FF_INLINE ff_verdict check_rest(ff_evaluator *evaluator, const ff_array_rules *r
                                 const ff_value *array, const ff_value *first, size_t count) {
     ff_verdict verdict =
         check_each(evaluator, rules->rest, &rules->rest_route, first, ff_after(array), 1, &count);
-    if (verdict == FF_FAILS || count < rules->min_items || count > rules->max_items) {
+    if (verdict == FF_FAILS || !ff_allows_item_count(rules, count)) {
         return FF_FAILS;
     }
     return rules->unique && count > 1 ? ff_both(verdict, check_unique(evaluator, array)) : verdict;
@@ -316,7 +316,7 @@ static ff_verdict check_items(ff_evaluator *evaluator, const void *operand, cons
         return check_any_items(evaluator, rules, value, first);
     }
     evaluator->steps -= 1 + (int64_t)(count / 4);
-    return count >= rules->min_items && count <= rules->max_items ? FF_PASSES : FF_FAILS;
+    return ff_allows_item_count(rules, count) ? FF_PASSES : FF_FAILS;
 }
 
 FF_INLINE ff_verdict check_marking_array(ff_evaluator *evaluator, const ff_array_rules *rules,

@@ -7,7 +7,7 @@
 
 /* Stands on a tape for an item that is known to pass, and so need not be there. Its array must
  * fail, and no keyword but one `items` may look at the item. */
-#define FF_LEFT_OUT ((ff_value){"...", 3, 1U << FF_KIND_BITS | FF_NULL})
+#define FF_LEFT_OUT ((ff_value){"...", 3, FF_SINGLE(FF_NULL)})
 
 FF_INLINE bool ff_is_left_out(const ff_value *value) {
     return ff_kind_of(value) == FF_NULL && value->length == FF_LEFT_OUT.length;

@@ -41,7 +41,7 @@ FF_INLINE ff_text string_text(ffpy_lazy_tape *tape, PyObject *string) {
 }
 
 FF_INLINE ff_value entry_of(const void *address, uint32_t length, unsigned kind) {
-    return (ff_value){address, length, 1U << FF_KIND_BITS | kind};
+    return (ff_value){address, length, FF_SINGLE(kind)};
 }
 
 FF_INLINE unsigned kind_of_float(double number) {

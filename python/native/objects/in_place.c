@@ -40,9 +40,8 @@ FF_INLINE bool passes_unopened(ff_evaluator *evaluator, const ff_node *node,
     } else if (node->methods[kind] == FF_BY_ITEMS) {
         const ff_array_rules *rules = operand;
         count = ffpy_count_of_kinds(container, rules->rest_route.passes);
-        count = count < rules->min_items || count > rules->max_items || (rules->unique && count > 1)
-                    ? SIZE_MAX
-                    : count;
+        count =
+            !ff_allows_item_count(rules, count) || (rules->unique && count > 1) ? SIZE_MAX : count;
     }
     return count != SIZE_MAX && container->length <= tape->limits->depth;
 }
@@ -98,7 +97,7 @@ FF_INLINE void load_text(ff_evaluator *evaluator, const ff_value *value) {
 }
 
 FF_INLINE const ff_value *load_all(ff_evaluator *evaluator, const ff_value *value) {
-    static const ff_value nothing = {"[]", 2, 1U << FF_KIND_BITS | FF_ARRAY};
+    static const ff_value nothing = {"[]", 2, FF_SINGLE(FF_ARRAY)};
     if (!ff_is(value, FF_CONTAINERS)) {
         load_text(evaluator, value);
         return value;

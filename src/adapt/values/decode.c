@@ -3,6 +3,7 @@
 #include "adapt/scratch.h"
 #include "adapt/values/matching.h"
 #include "extract/mend/controls.h"
+#include "extract/mend/source.h"
 #include "json/equality.h"
 #include "json/pointer.h"
 #include "json/syntax_error.h"
@@ -86,17 +87,13 @@ static bool looks_like_number(ff_text text) {
 static bool is_plain_prose(ff_text text) {
     static const char *const openings[] = {"{",           "[", "(", "\"", "'", "`", "\xE2\x80\x98",
                                            "\xE2\x80\x9C"};
-    static const char *const literals[] = {"true", "false",    "null",     "none",
-                                           "nan",  "infinity", "undefined"};
     text = ff_text_trimmed(text);
     bool has_sign = ff_text_starts(text, "-") || ff_text_starts(text, "+");
     ff_text word = ff_text_from(text, has_sign);
-    bool is_value = looks_like_number(word);
+    bool is_value = looks_like_number(word) ||
+                    ff_is_listed(word, "true false null none nan infinity undefined");
     for (size_t i = 0; i < FF_COUNT(openings); i++) {
         is_value |= ff_text_starts(text, openings[i]);
-    }
-    for (size_t i = 0; i < FF_COUNT(literals); i++) {
-        is_value |= ff_text_equal_folded(word, ff_text_of(literals[i]));
     }
     return !is_value;
 }

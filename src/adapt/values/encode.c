@@ -166,7 +166,7 @@ static formfit_status encode_pair(encoder *e, const ff_shape *pairs, const ff_va
     if (!name) {
         return ff_no_memory(e->walk.context);
     }
-    *name = (ff_value){key->text, key->length, 1U << FF_KIND_BITS | FF_STRING};
+    *name = (ff_value){key->text, key->length, FF_SINGLE(FF_STRING)};
     if (!choose(e, &fields[0].slot, name, true)) {
         return ff_fail_at(&e->walk, FORMFIT_INEXPRESSIBLE, key,
                           "the adapted schema has no such key");

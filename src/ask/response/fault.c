@@ -129,7 +129,7 @@ void ff_fault_set(ff_call_fault *fault, const ff_settings *settings, ff_fault_ki
 
 static const ff_value *error_of(const ff_value *holder) {
     const ff_value *error = ff_get(holder, "error");
-    bool says_something = ff_is(error, FF_OBJECTS) ? ff_after(error) > error + 1
+    bool says_something = ff_is(error, FF_OBJECTS) ? !ff_is_empty(error)
                                                    : ff_is(error, FF_STRINGS) && error->length > 0;
     return says_something ? error : NULL;
 }

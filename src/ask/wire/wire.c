@@ -181,6 +181,6 @@ ff_stop ff_read_stop(ff_reply *reply, const ff_value *reason, const ff_stop_name
 }
 
 const ff_value *ff_list_or_empty(const ff_value *value) {
-    static const ff_value empty = {.text = "[]", .length = 2, .tag = 1 << FF_KIND_BITS | FF_ARRAY};
+    static const ff_value empty = {.text = "[]", .length = 2, .tag = FF_SINGLE(FF_ARRAY)};
     return ff_is(value, FF_ARRAYS) ? value : &empty;
 }

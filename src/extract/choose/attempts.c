@@ -16,14 +16,13 @@ bool ff_is_aside(const ff_job *job, const ff_candidate *candidate, const ff_valu
         value + 2 == ff_after(value) && ff_is(value + 1, FF_INTEGERS) &&
         (is_footnote || (candidate->start > 0 && job->reply.data[candidate->start - 1] == ']') ||
          ff_is_among(ff_byte_at(after, 0), ",["));
-    return value + 1 == ff_after(value) ||
-           (is_citation && !(ff_lead_of(job, candidate).senses & FF_ASSERTS));
+    return ff_is_empty(value) || (is_citation && !(ff_lead_of(job, candidate).senses & FF_ASSERTS));
 }
 
 /* Looks a few levels down too, since a failed answer may be in a wrapper or a list. */
 static bool has_declared_key(ff_fitter *fitter, const ff_view *view, const ff_value *value,
                              int levels) {
-    if (levels == 0 || !ff_is(value, FF_CONTAINERS) || value + 1 == ff_after(value)) {
+    if (levels == 0 || !ff_is(value, FF_CONTAINERS) || ff_is_empty(value)) {
         return false;
     }
     if (ff_is(value, FF_ARRAYS)) {

@@ -73,7 +73,7 @@ static bool is_copy(const ff_value *value, const ff_value *original, int depth) 
             return false;
         }
     }
-    return seen > 0 || original + 1 == ff_after(original);
+    return seen > 0 || ff_is_empty(original);
 }
 
 static bool has_structure(const ff_value *object) {
@@ -101,7 +101,7 @@ static bool describes(const ff_value *key, const ff_value *schema) {
 
 /* Whether a member is a `properties` keyword for the schema's own keys, however it was reworded. */
 static bool lists_types(const ff_value *key, const ff_value *schema) {
-    if (!ff_string_is(key, "properties") || key + 2 == ff_after(key + 1)) {
+    if (!ff_string_is(key, "properties") || ff_is_empty(key + 1)) {
         return false;
     }
     const ff_value *properties = early_member(schema, FF_TEXT("properties"));
@@ -114,7 +114,7 @@ static bool lists_types(const ff_value *key, const ff_value *schema) {
 
 /* It may be inside a tool's definition: {"name": ..., "parameters": SCHEMA}. */
 static bool holds_copy(const ff_value *object, const ff_value *schema, int wrappers) {
-    if (object + 1 < ff_after(object) && is_copy(object, schema, 0)) {
+    if (!ff_is_empty(object) && is_copy(object, schema, 0)) {
         return has_structure(object) || (wrappers == 0 && is_copy(schema, object, 0));
     }
     FF_EACH_MEMBER(key, object) {
@@ -131,7 +131,7 @@ static bool holds_copy(const ff_value *object, const ff_value *schema, int wrapp
 }
 
 bool ff_is_echo(const ff_value *value, const ff_value *schema) {
-    return ff_is(value, FF_OBJECTS) && value + 1 < ff_after(value) && ff_is(schema, FF_OBJECTS) &&
+    return ff_is(value, FF_OBJECTS) && !ff_is_empty(value) && ff_is(schema, FF_OBJECTS) &&
            (describes(value + 1, schema) || holds_copy(value, schema, 0));
 }
 

@@ -79,7 +79,7 @@ static blankness blankness_of(ff_text text, ff_text key) {
 
 /* A key has its hash where a string that is a value has its size. */
 FF_INLINE bool is_string_value(const ff_value *entry) {
-    return entry->tag == (1U << FF_KIND_BITS | FF_STRING);
+    return entry->tag == FF_SINGLE(FF_STRING);
 }
 
 /* An ellipsis may be a word of its list, unless it ends the list or cuts a run of words short. */
@@ -109,7 +109,7 @@ static bool has_uneven_commas(ff_text text) {
  * to pass, unless it is a report. */
 static bool is_unrelated(ff_fitter *fitter, const ff_value *object, bool opens_reply) {
     const ff_object_rules *rules = fitter->schema->root->object;
-    if (!ff_is(object, FF_OBJECTS) || object + 1 == ff_after(object) ||
+    if (!ff_is(object, FF_OBJECTS) || ff_is_empty(object) ||
         (rules && (!rules->names.count || ff_names_find_key(&rules->names, object + 1)))) {
         return false;
     }

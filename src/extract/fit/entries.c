@@ -40,7 +40,7 @@ typedef struct object_fit {
     size_t required; /* and those that name a required one */
 } object_fit;
 
-static const ff_value null_value = {"null\0\0\0\0\0\0\0\0\0\0\0\0", 4, 1 << FF_KIND_BITS | FF_NULL};
+static const ff_value null_value = {"null\0\0\0\0\0\0\0\0\0\0\0\0", 4, FF_SINGLE(FF_NULL)};
 
 static void append_change(ff_fitter *fitter, change_list *list, ff_change change) {
     ff_change *added = ff_fitter_allocate(fitter, sizeof *added);

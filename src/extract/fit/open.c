@@ -42,7 +42,7 @@ static bool in_members(ff_evaluator *evaluator, const ff_object_rules *rules,
             continue;
         }
         const ff_name *name = rules->names.count ? ff_names_find_key(&rules->names, key) : NULL;
-        const ff_node *node = name && name->schema ? name->schema : rules->additional;
+        const ff_node *node = ff_schema_by_name(rules, name);
         if (rules->pattern_count > 0 || (node && has_undeclared(evaluator, node, key + 1, 0))) {
             return true;
         }

@@ -9,7 +9,7 @@ const ff_value *ff_new_scalar(ff_fitter *fitter, ff_kind kind, ff_text text) {
     if (value) {
         *value = (ff_value){.text = memcpy(value + 1, text.data, text.length),
                             .length = (uint32_t)text.length,
-                            .tag = 1U << FF_KIND_BITS | kind};
+                            .tag = FF_SINGLE(kind)};
     }
     return value;
 }

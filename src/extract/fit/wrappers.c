@@ -71,7 +71,7 @@ ff_reading *ff_fit_into_list(ff_fitter *fitter, const ff_view *view, const ff_va
     bool is_member = items->has_choices && ff_passes(fitter, items, value);
     /* An empty object, "" and "none" may all mean an empty list. */
     if (!is_member &&
-        (is_object ? value + 1 == ff_after(value) || !is_recognized(fitter, items, value)
+        (is_object ? ff_is_empty(value) || !is_recognized(fitter, items, value)
                    : ff_is(value, FF_STRINGS) && ff_could_be_list(ff_value_text(value)))) {
         return NULL;
     }
@@ -240,7 +240,7 @@ ff_reading *ff_fit_unwrapped(ff_fitter *fitter, const ff_view *view, const ff_va
         return NULL;
     }
     /* Providers write a call without arguments as "arguments": "". */
-    static const ff_value no_arguments = {"{}", 2, 1 << FF_KIND_BITS | FF_OBJECT};
+    static const ff_value no_arguments = {"{}", 2, FF_SINGLE(FF_OBJECT)};
     bool is_call = strcmp(found.repair, "tool_call") == 0;
     found.contents = is_call && ff_string_is(found.contents, "") ? &no_arguments : found.contents;
     place.is_unwrapped = true;
@@ -250,7 +250,7 @@ ff_reading *ff_fit_unwrapped(ff_fitter *fitter, const ff_view *view, const ff_va
         return NULL;
     }
     const ff_value *object = object_of(reading);
-    bool is_empty = object && object + 1 == ff_after(object);
+    bool is_empty = object && ff_is_empty(object);
     if (object && !is_recognized(fitter, view, object) &&
         !(is_empty && (is_call || !found.detail || reading->fits > 1))) {
         return NULL;

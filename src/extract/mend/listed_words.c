@@ -9,11 +9,7 @@ static void add_word(ff_listed_words *listed_words, const ff_value *word) {
         return;
     }
     plain = ff_arena_copy(&listed_words->arena, plain);
-    void **slot = plain.data ? ff_map_slot(&listed_words->words, plain) : NULL;
-    listed_words->failed |= !slot;
-    if (slot) {
-        *slot = (void *)word;
-    }
+    listed_words->failed |= !plain.data || !ff_map_set(&listed_words->words, plain, word);
 }
 
 static void read_schema(ff_listed_words *listed_words, const ff_value *schema) {

@@ -50,7 +50,7 @@ static const ff_value *read_part(ff_fitter *fitter, ff_text json, ff_kind kind, 
                                  ff_document *document) {
     ff_text text = kind == FF_STRING ? (ff_text){json.data + 1, json.length - 2} : json;
     if (kind < FF_STRING || (kind == FF_STRING && ff_is_plain_ascii(text))) {
-        *plain = (ff_value){text.data, (uint32_t)text.length, 1U << FF_KIND_BITS | kind};
+        *plain = (ff_value){text.data, (uint32_t)text.length, FF_SINGLE(kind)};
         return plain;
     }
     ff_syntax syntax = ff_read(document, json, &fitter->context->limits);

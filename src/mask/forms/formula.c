@@ -11,9 +11,9 @@ enum {
 
 const ff_value *ff_literal(ff_kind kind) {
     static const char texts[][FF_PADDING] = {"null", "false", "true"};
-    static const ff_value literals[] = {{texts[FF_NULL], 4, 1U << FF_KIND_BITS | FF_NULL},
-                                        {texts[FF_FALSE], 5, 1U << FF_KIND_BITS | FF_FALSE},
-                                        {texts[FF_TRUE], 4, 1U << FF_KIND_BITS | FF_TRUE}};
+    static const ff_value literals[] = {{texts[FF_NULL], 4, FF_SINGLE(FF_NULL)},
+                                        {texts[FF_FALSE], 5, FF_SINGLE(FF_FALSE)},
+                                        {texts[FF_TRUE], 4, FF_SINGLE(FF_TRUE)}};
     return &literals[kind];
 }
 

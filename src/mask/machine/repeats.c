@@ -44,7 +44,7 @@ static bool search_integers(ff_machine *m, const ff_number_form *form, char *tex
     size_t length = prefix.text.length;
     bool has_digits = prefix.stage > FF_AFTER_MINUS;
     if (has_digits) {
-        ff_value whole = {text, (uint32_t)length, 1U << FF_KIND_BITS | FF_BIG_INTEGER};
+        ff_value whole = {text, (uint32_t)length, FF_SINGLE(FF_BIG_INTEGER)};
         if (ff_numbers_are_plentiful(form, &prefix, 0) ||
             (ff_number_can_end(form, &prefix) && !ff_was_seen(seen, ff_item_hash(&whole)))) {
             return true;

@@ -151,7 +151,7 @@ static void add_choices(ff_compiler *c, ff_node *node, const ff_value **members,
 
 static void compile_enum(ff_compiler *c, ff_subschema *s, const ff_value *list) {
     static const char null_text[FF_PADDING] = "null";
-    static const ff_value null = {null_text, 4, 1U << FF_KIND_BITS | FF_NULL};
+    static const ff_value null = {null_text, 4, FF_SINGLE(FF_NULL)};
     bool is_quoted = s->dialect == FORMFIT_DIALECT_GENAI && !(s->node->types & ~FF_NUMBERS);
     const ff_value **members =
         ff_needed(c, ff_arena_allocate(c->arena, (ff_count(list) + 1) * sizeof(ff_value *)));

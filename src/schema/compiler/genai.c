@@ -16,7 +16,7 @@ const ff_value *ff_unquoted_number(ff_compiler *c, const ff_value *value) {
     if (!number) {
         return value;
     }
-    *number = (ff_value){value->text, value->length, 1U << FF_KIND_BITS | ff_number_kind(text)};
+    *number = (ff_value){value->text, value->length, FF_SINGLE(ff_number_kind(text))};
     return number;
 }
 

@@ -159,7 +159,7 @@ static const ff_value *pointer_as_reference(ff_compiler *c) {
         char *text = (char *)(string + 1);
         text[0] = '#';
         memcpy(text + 1, pointer, length);
-        *string = (ff_value){text, (uint32_t)length, 1U << FF_KIND_BITS | FF_STRING};
+        *string = (ff_value){text, (uint32_t)length, FF_SINGLE(FF_STRING)};
     }
     return string;
 }

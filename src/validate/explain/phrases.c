@@ -7,7 +7,7 @@ enum {
 };
 
 void ff_put_quoted_text(const ff_phrasing *p, ff_text text) {
-    ff_put_quoted(p, &(ff_value){text.data, (uint32_t)text.length, 1U << FF_KIND_BITS | FF_STRING});
+    ff_put_quoted(p, &(ff_value){text.data, (uint32_t)text.length, FF_SINGLE(FF_STRING)});
 }
 
 void ff_put_typed(const ff_phrasing *p, const ff_value *value) {
